@@ -1,0 +1,1 @@
+"""Solve zero-sum games, with a proof."""

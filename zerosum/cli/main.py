@@ -1,0 +1,70 @@
+"""The `zerosum` command: finds the subcommand, and turns errors into messages and exit statuses."""
+
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from zerosum.cli.output import note
+from zerosum.errors import UnprovedError, ZerosumError
+
+# Each is the function `command` in the module of its name, imported only when it runs.
+COMMANDS = (
+    "solve",
+    "verify",
+    "bridge",
+    "search",
+    "play",
+    "explain",
+    "decide",
+    "maximin",
+    "practice",
+    "convert",
+    "games",
+    "serve",
+)
+_INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"zerosum.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except ZerosumError as error:
+            note(f"Error: {error}")
+            ctx.exit(1 if isinstance(error, UnprovedError) else 2)
+        except MemoryError:
+            note("Error: this game does not fit in the memory that is free")
+            ctx.exit(2)
+        except KeyboardInterrupt:
+            note("Stopped.")
+            ctx.exit(_INTERRUPTED)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="zerosum")
+def cli() -> None:
+    """Solve zero-sum games, with a proof.
+
+    GAME is a file, - for standard input, a built-in name, or a matrix typed in place.
+    Try: zerosum solve '3 -1; -2 1'
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # a name in any script must not end in a traceback
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        cli(prog_name="zerosum")
+    except SystemExit as stop:
+        if stop.code == _INTERRUPTED:
+            os._exit(_INTERRUPTED)  # do not wait for a thread that is inside a long kernel
+        raise

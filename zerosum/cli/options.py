@@ -1,0 +1,74 @@
+"""The arguments and flags that several commands share."""
+
+import functools
+import re
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+from zerosum.cli.output import note
+
+_STARTS_LIKE_A_NEGATIVE_NUMBER = re.compile(r"-[^-A-Za-z]")
+
+json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+minimize_flag = click.option(
+    "--minimize", is_flag=True, help="The entries are the row player's costs."
+)
+
+
+class GameCommand(click.Command):
+    """A command whose GAME may be a typed matrix that starts with a minus sign."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # A leading space hides the minus from the option parser, and readers ignore it.
+        shielded = [f" {arg}" if _STARTS_LIKE_A_NEGATIVE_NUMBER.match(arg) else arg for arg in args]
+        return super().parse_args(ctx, shielded)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A GAME argument, with the flags that settle how it is read."""
+
+    text: str
+    options: dict[str, Any]
+
+    def load(self, *, tree: bool = False) -> Any:
+        """Read the game and print the reader's notes. With `tree`, nested lists are a tree."""
+        from zerosum.loading import load
+
+        source = sys.stdin.buffer if self.text == "-" else self.text
+        game = load(source, tree=tree, **self.options)
+        for line in getattr(game, "notes", ()):
+            note(f"Note: {line}")
+        return game
+
+
+_READING_FLAGS = {
+    "header": click.option(
+        "--header/--no-header", default=None, help="The first row holds names, or does not."
+    ),
+    "index": click.option(
+        "--index/--no-index", default=None, help="The first column holds names, or does not."
+    ),
+    "sheet": click.option("--sheet", help="The workbook's sheet, by name or number."),
+}
+
+
+def game_argument(metavar: str = "GAME") -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Add the GAME argument and the reading flags; the command gets them as `source`."""
+
+    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(function)
+        def command(source: str, **arguments: Any) -> Any:
+            options = {name: arguments.pop(name) for name in _READING_FLAGS}
+            return function(source=Source(source, options), **arguments)
+
+        decorated: Callable[..., Any] = command
+        for flag in reversed(_READING_FLAGS.values()):
+            decorated = flag(decorated)
+        return click.argument("source", metavar=metavar)(decorated)
+
+    return decorate

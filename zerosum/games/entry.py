@@ -1,0 +1,34 @@
+"""One line of the catalogue of built-in games."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any, Literal
+
+from zerosum.errors import InputError
+from zerosum.numbers import quote
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A built-in game. Its module is imported only when the game is asked for."""
+
+    name: str
+    kind: Literal["matrix", "tree", "rules", "decision", "normal-form"]
+    builder: str
+    """`module:function`, inside `zerosum.games`."""
+    story: str
+    parameters: tuple[str, ...] = ()
+    """The whole numbers that may follow the name, as in `blotto:6,5,3`."""
+
+    @property
+    def usage(self) -> str:
+        return f"{self.name}:{','.join(self.parameters).upper()}" if self.parameters else self.name
+
+    def build(self, arguments: str = "") -> Any:
+        parts = [part.strip() for part in arguments.split(",")] if arguments else []
+        whole = all(part.isdecimal() and len(part) < 10 for part in parts)
+        if parts and not (whole and len(parts) == len(self.parameters)):
+            wanted = f"whole numbers, as in {self.usage}" if self.parameters else "no parameters"
+            raise InputError(f"{self.name} takes {wanted}, not {quote(arguments)}")
+        module, function = self.builder.split(":")
+        return getattr(import_module(f"zerosum.games.{module}"), function)(*map(int, parts))

@@ -1,0 +1,203 @@
+"""Games in normal form: the two-player constant-sum matrix, and the general table."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from zerosum.errors import InputError
+from zerosum.matrix.payoffs import Fractions, Payoffs, as_fractions, as_payoffs, is_sparse
+from zerosum.notebook import Displayed
+from zerosum.numbers import format_exact, to_fraction
+
+
+def _names(given: Iterable[object] | None, count: int, prefix: str, what: str) -> tuple[str, ...]:
+    if given is None:
+        return tuple(f"{prefix}{number}" for number in range(1, count + 1))
+    names = tuple(str(name) for name in given)
+    if len(names) != count:
+        raise InputError(f"there are {count} {what}, but {len(names)} names for them")
+    return names
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class MatrixGame(Displayed):
+    """The payoffs to the row player, who maximises, with the strategies' names.
+
+    The column player gets `total` minus each payoff. `notes` say how a file was read.
+    """
+
+    payoffs: Payoffs
+    row_names: tuple[str, ...]
+    column_names: tuple[str, ...]
+    title: str
+    total: Fraction
+    notes: tuple[str, ...]
+
+    def __init__(
+        self,
+        payoffs: object,
+        row_names: Iterable[object] | None = None,
+        column_names: Iterable[object] | None = None,
+        *,
+        title: str = "",
+        total: Fraction | int = 0,
+        notes: Iterable[str] = (),
+    ) -> None:
+        checked = as_payoffs(payoffs)
+        if not is_sparse(checked):
+            checked = checked.view()
+            checked.flags.writeable = False
+        vars(self).update(
+            payoffs=checked,
+            row_names=_names(row_names, checked.shape[0], "R", "rows"),
+            column_names=_names(column_names, checked.shape[1], "C", "columns"),
+            title=title,
+            total=to_fraction(total),
+            notes=tuple(notes),
+        )
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.payoffs.shape
+
+    @cached_property
+    def fractions(self) -> Fractions:
+        """The payoffs as a read-only array of `Fraction`s."""
+        exact = as_fractions(self.payoffs)
+        exact.flags.writeable = False
+        return exact
+
+    def __repr__(self) -> str:
+        title = f" {self.title!r}" if self.title else ""
+        return f"<MatrixGame{title}, {self.shape[0]} × {self.shape[1]}>"
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class NormalFormGame:
+    """A game of any number of players: one payoff array each, with one axis for each player."""
+
+    payoffs: tuple[Fractions, ...]
+    players: tuple[str, ...]
+    strategies: tuple[tuple[str, ...], ...]
+    title: str
+    notes: tuple[str, ...]
+
+    def __init__(
+        self,
+        payoffs: Iterable[object],
+        players: Iterable[object] | None = None,
+        strategies: Sequence[Iterable[object] | None] | None = None,
+        *,
+        title: str = "",
+        notes: Iterable[str] = (),
+    ) -> None:
+        arrays = tuple(_player_payoffs(data, player) for player, data in enumerate(payoffs, 1))
+        if not arrays:
+            raise InputError("a game needs at least one player's payoffs")
+        shape = arrays[0].shape
+        for player, array in enumerate(arrays, 1):
+            if array.ndim != len(arrays) or array.shape != shape or array.size == 0:
+                raise InputError(
+                    f"player {player}'s payoffs have shape {array.shape}; all {len(arrays)} "
+                    "players need arrays of one shape, not empty, with an axis for each player"
+                )
+        if strategies is not None and len(strategies) != len(arrays):
+            raise InputError(
+                f"there are {len(arrays)} players, but {len(strategies)} lists of strategies"
+            )
+        prefixes = "RC" if len(arrays) == 2 else "S" * len(arrays)
+        vars(self).update(
+            payoffs=arrays,
+            players=_names(players, len(arrays), "Player ", "players"),
+            strategies=tuple(
+                _names(strategies[axis] if strategies else None, count, prefix, "strategies")
+                for axis, (count, prefix) in enumerate(zip(shape, prefixes, strict=True))
+            ),
+            title=title,
+            notes=tuple(notes),
+        )
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.payoffs[0].shape
+
+    def __repr__(self) -> str:
+        return f"<NormalFormGame, {' × '.join(map(str, self.shape))}>"
+
+
+def _player_payoffs(data: object, player: int) -> Fractions:
+    try:
+        cells = data if isinstance(data, np.ndarray) else np.array(data, dtype=object)
+    except ValueError:
+        raise InputError(f"player {player}'s payoffs are ragged") from None
+    exact = np.empty(cells.shape, dtype=object)
+    for place, cell in np.ndenumerate(cells):
+        try:
+            exact[place] = to_fraction(cell)
+        except InputError as error:
+            cell_name = ", ".join(str(index + 1) for index in place)
+            raise type(error)(f"player {player}'s payoff at ({cell_name}): {error}") from None
+    exact.flags.writeable = False
+    return exact
+
+
+def _constant_sum(game: NormalFormGame) -> MatrixGame:
+    """The game as a matrix, or a refusal with the outcome that shows why it is not one."""
+    advice = "maximin gives each player's security level in such a game"
+
+    def outcome(place: Sequence[int]) -> str:
+        names = ", ".join(side[index] for side, index in zip(game.strategies, place, strict=True))
+        paid = ", ".join(format_exact(array[tuple(place)]) for array in game.payoffs)
+        return f"({names}) pays ({paid})"
+
+    if len(game.players) != 2:
+        raise InputError(
+            f"a zero-sum game has 2 players, but this one has {len(game.players)}: "
+            f"{outcome([0] * len(game.players))}; {advice}"
+        )
+    sums = game.payoffs[0] + game.payoffs[1]
+    for row, column in np.argwhere(sums != sums[0, 0])[:1].tolist():
+        raise InputError(
+            f"row {row + 1}, column {column + 1}: the game is not constant-sum: "
+            f"{outcome((row, column))}, which sums to {format_exact(sums[row, column])}, "
+            f"but {outcome((0, 0))}, which sums to {format_exact(sums[0, 0])}; {advice}",
+            row=row + 1,
+            column=column + 1,
+        )
+    rows, columns = game.strategies
+    return MatrixGame(
+        game.payoffs[0], rows, columns, title=game.title, total=sums[0, 0], notes=game.notes
+    )
+
+
+def _is_data_frame(data: Any) -> bool:
+    return hasattr(data, "columns") and hasattr(data, "iloc")
+
+
+def as_matrix_game(data: Any) -> MatrixGame:
+    """Anything that stands for a payoff matrix, with its names where it has them."""
+    if isinstance(data, MatrixGame):
+        return data
+    if hasattr(data, "payoff_matrices"):  # nashpy.Game
+        data = NormalFormGame(data.payoff_matrices)
+    if isinstance(data, NormalFormGame):
+        return _constant_sum(data)
+    if _is_data_frame(data):
+        # Columns of different types would be forced to float64, which can round them.
+        cells = data.to_numpy() if data.dtypes.nunique() <= 1 else _frame_rows(data)
+        return MatrixGame(cells, data.index, data.columns)
+    return MatrixGame(data)
+
+
+def _frame_rows(frame: Any) -> list[tuple[Any, ...]]:
+    return list(zip(*(column.to_numpy() for _, column in frame.items()), strict=True))
+
+
+def payoffs_of(data: Any) -> Payoffs:
+    """The checked payoffs alone, without the cost of naming every strategy."""
+    named = isinstance(data, MatrixGame | NormalFormGame) or hasattr(data, "payoff_matrices")
+    return as_matrix_game(data).payoffs if named or _is_data_frame(data) else as_payoffs(data)

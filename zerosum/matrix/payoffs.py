@@ -1,0 +1,167 @@
+"""Checking what a caller gives as a payoff matrix, and converting it without loss."""
+
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zerosum.errors import InputError
+from zerosum.limits import check_cells
+from zerosum.numbers import quote, to_fraction
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Fractions = NDArray[np.object_]
+"""An array whose entries are all `Fraction`s."""
+Payoffs = Any
+"""A checked matrix: an array of integers, floats or `Fraction`s, or a scipy.sparse CSR array."""
+
+_BLOCK_CELLS = 1 << 18
+_EXACT_FLOAT_LIMIT = 2.0**53
+
+
+def is_sparse(data: object) -> bool:
+    sparse = sys.modules.get("scipy.sparse")  # nobody holds a sparse matrix without importing it
+    return sparse is not None and sparse.issparse(data)
+
+
+def row_blocks(matrix: NDArray[Any]) -> Iterator[slice]:
+    """Slices of rows small enough that a copy of one costs little memory."""
+    step = max(1, _BLOCK_CELLS // matrix.shape[1])
+    return (slice(start, start + step) for start in range(0, len(matrix), step))
+
+
+def cell_error(row: int, column: int, problem: object) -> InputError:
+    """The error for the cell at these indices, which keeps the kind of an error given to it."""
+    kind = type(problem) if isinstance(problem, InputError) else InputError
+    row, column = int(row) + 1, int(column) + 1
+    return kind(f"row {row}, column {column}: {problem}", row=row, column=column)
+
+
+def as_payoffs(data: object) -> Payoffs:
+    """Check lists, an array or a sparse matrix. A numeric array is neither copied nor changed."""
+    if is_sparse(data):
+        return _from_sparse(data)
+    if isinstance(data, np.ma.MaskedArray) and data.ndim == 2 and np.ma.is_masked(data):
+        row, column = np.argwhere(np.ma.getmaskarray(data))[0]
+        raise cell_error(row, column, "the payoff is masked")
+    if hasattr(data, "__array__"):
+        return _from_array(np.asarray(data))
+    if isinstance(data, str | bytes) or hasattr(data, "__fspath__"):
+        raise InputError(
+            f"{quote(str(data))} is text, not a matrix; "
+            "zerosum.load reads a file, a built-in name or a typed matrix"
+        )
+    if not isinstance(data, Sequence):
+        raise InputError(f"a payoff matrix is a list of rows, not {type(data).__name__}")
+    return _from_rows(data)
+
+
+def check_shape(shape: tuple[int, ...]) -> None:
+    if len(shape) != 2:
+        hint = "; zerosum.solve_many takes a stack of games" if len(shape) == 3 else ""
+        raise InputError(f"a payoff matrix has rows and columns, but this has shape {shape}{hint}")
+    if 0 in shape:
+        raise InputError(f"the matrix is empty: it has {shape[0]} rows and {shape[1]} columns")
+
+
+def _from_array(array: NDArray[Any]) -> NDArray[Any]:
+    check_shape(array.shape)
+    check_cells(*array.shape)
+    kind = array.dtype.kind
+    if kind == "b":
+        return array.view(np.uint8)
+    if kind in "iu":
+        return array
+    if kind == "f" and array.itemsize <= 8:
+        check_finite(array)
+        return array
+    if kind == "c":
+        row, column = np.unravel_index(np.argmax(array.imag != 0), array.shape)
+        raise cell_error(row, column, f"{array[row, column]} is complex; payoffs are real numbers")
+    if kind not in "fOU":
+        raise InputError(f"payoffs are real numbers, but this array holds {array.dtype}")
+    return _each_exactly(array)
+
+
+def check_finite(array: NDArray[Any]) -> None:
+    for rows in row_blocks(array):
+        finite = np.isfinite(array[rows])
+        if not finite.all():
+            row, column = np.argwhere(~finite)[0] + (rows.start, 0)
+            raise cell_error(row, column, f"{array[row, column]} is not a finite number")
+
+
+def _from_rows(rows: Sequence[Any]) -> NDArray[Any]:
+    if len(rows) == 0:
+        raise InputError("the matrix is empty: it has no rows")
+    for number, row in enumerate(rows, 1):
+        listed = hasattr(row, "__len__") and getattr(row, "ndim", 1) > 0
+        if not listed or isinstance(row, str | bytes | Mapping | set | frozenset):
+            raise InputError(
+                f"row {number} is {quote(str(row))}, not a list of payoffs; "
+                "a matrix looks like [[3, -1], [-2, 1]]",
+                row=number,
+            )
+        if len(row) != len(rows[0]):
+            raise InputError(
+                f"row {number} has {len(row)} payoffs, but row 1 has {len(rows[0])}",
+                row=number,
+                column=min(len(row), len(rows[0])) + 1,
+            )
+    check_shape((len(rows), len(rows[0])))
+    check_cells(len(rows), len(rows[0]))
+    kinds = {type(cell) for row in rows for cell in row}
+    if kinds <= {int, float, np.int64, np.float64}:
+        array = np.array(rows)
+        # NumPy turns a huge integer into a float when floats or other huge integers stand by it.
+        rounded = array.dtype.kind == "f" and not kinds <= {float, np.float64}
+        if not (rounded and np.abs(array).max() >= _EXACT_FLOAT_LIMIT):
+            return _from_array(array)
+    return _each_exactly(rows)
+
+
+def _each_exactly(rows: Any) -> Fractions:
+    exact = np.empty((len(rows), len(rows[0])), dtype=object)
+    for row, cells in enumerate(rows):
+        for column, cell in enumerate(cells):
+            try:
+                exact[row, column] = to_fraction(cell)
+            except InputError as error:
+                raise cell_error(row, column, error) from None
+    return exact
+
+
+def _from_sparse(data: Any) -> Any:
+    from scipy.sparse import csr_array
+
+    check_shape(data.shape)
+    if data.dtype.kind not in "biuf":
+        raise InputError(f"payoffs are real numbers, but this sparse matrix holds {data.dtype}")
+    matrix = csr_array(data, dtype=np.uint8 if data.dtype.kind == "b" else None, copy=True)
+    matrix.sum_duplicates()
+    for position in np.flatnonzero(~np.isfinite(matrix.data))[:1]:
+        row = int(np.searchsorted(matrix.indptr, position, side="right")) - 1
+        problem = f"{matrix.data[position]} is not a finite number"
+        raise cell_error(row, matrix.indices[position], problem)
+    return matrix
+
+
+def as_dense(payoffs: Payoffs) -> NDArray[Any]:
+    if is_sparse(payoffs):
+        check_cells(*payoffs.shape)
+        return payoffs.toarray()
+    return payoffs
+
+
+def as_fractions(payoffs: Payoffs) -> Fractions:
+    """The same numbers as `Fraction`s, in an array of the same shape."""
+    dense = as_dense(payoffs)
+    if dense.dtype == object:
+        return dense
+    values, places = np.unique(dense, return_inverse=True)
+    exact: list[Fraction] = [to_fraction(value) for value in values]
+    return np.array(exact, dtype=object)[places].reshape(dense.shape)

@@ -1,0 +1,1 @@
+"""The one place that checks a matrix, chooses a method, certifies the result and falls back."""
