@@ -1,0 +1,74 @@
+"""Backward induction, with chance nodes: expectiminimax over a whole tree."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from zerosum.errors import InputError
+from zerosum.numbers import quote
+from zerosum.tree.model import GameTree, as_tree, node_name
+
+
+@dataclass(frozen=True, eq=False)
+class Induction:
+    """The exact value of every node, in the order of `tree.nodes`."""
+
+    tree: GameTree
+    values: tuple[Fraction, ...] = field(repr=False)
+
+    @property
+    def value(self) -> Fraction:
+        return self.values[0]
+
+    def best_moves(self, node: int = 0) -> tuple[str, ...]:
+        """Every optimal move at this node; none at a chance node or a leaf."""
+        here = self.tree.nodes[node]
+        if here.kind == "chance":
+            return ()
+        options = zip(here.moves, here.children, strict=True)
+        return tuple(move for move, child in options if self.values[child] == self.values[node])
+
+    @property
+    def principal_line(self) -> tuple[str, ...]:
+        """Best play from the root: the first optimal move each time, and chance's likeliest."""
+        line, number = [], 0
+        while (node := self.tree.nodes[number]).moves:
+            if node.kind == "chance":
+                branch = node.probabilities.index(max(node.probabilities))
+            else:
+                branch = node.moves.index(self.best_moves(number)[0])
+            line.append(node.moves[branch])
+            number = node.children[branch]
+        return tuple(line)
+
+
+def backward_induction(game: object) -> Induction:
+    """Value every node from the leaves up: MAX takes the most, MIN the least, chance the mean."""
+    tree = as_tree(game)
+    require_perfect_information(tree)
+    values = [node.payoff for node in tree.nodes]
+    for number in reversed(range(len(values))):  # children come after their parent
+        node = tree.nodes[number]
+        if node.kind == "leaf":
+            continue
+        below = [values[child] for child in node.children]
+        if node.kind == "max":
+            values[number] = max(below)
+        elif node.kind == "min":
+            values[number] = min(below)
+        else:
+            weighted = zip(node.probabilities, below, strict=True)
+            values[number] = sum((chance * value for chance, value in weighted), Fraction(0))
+    return Induction(tree, tuple(values))
+
+
+def require_perfect_information(tree: GameTree, method: str = "backward induction") -> None:
+    """Refuse a tree with hidden information, and say what is hidden from whom."""
+    if not tree.perfect_information:
+        hidden = next(infoset for infoset in tree.infosets if len(infoset.nodes) > 1)
+        first, second = (node_name(tree, number) for number in hidden.nodes[:2])
+        raise InputError(
+            f"{method} needs perfect information, but {hidden.player.upper()} cannot tell {first} "
+            f"from {second} (information set {quote(hidden.name)}); choosing at each of them "
+            "separately would let the player see what is hidden. "
+            "solve handles such a tree by its sequence form"
+        )

@@ -1,0 +1,58 @@
+"""Checking a chance node's probabilities, and forgiving the rounding of decimals."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from zerosum.errors import InputError
+from zerosum.numbers import format_decimal, format_exact, quote, to_fraction
+
+_FLOAT_PLACES = 14
+_PLAINLY_ROUNDED = 6
+
+
+def _decimal_places(number: Fraction) -> int:
+    """How many places the number takes as a decimal; 0 if it never ends, and so is exact."""
+    if 10 ** number.denominator.bit_length() % number.denominator:
+        return 0
+    places = range(_FLOAT_PLACES)
+    return next((p for p in places if 10**p % number.denominator == 0), _FLOAT_PLACES)
+
+
+def only_rounded(probabilities: Sequence[Fraction], fewest_places: int = _PLAINLY_ROUNDED) -> bool:
+    """Whether rounding to the last place written explains why the sum is not 1."""
+    places = max(map(_decimal_places, probabilities))
+    # People cut long decimals off as often as they round them, which can cost a whole unit.
+    error = Fraction(len(probabilities), 10**places) / (1 if places > 2 else 2)
+    return places >= fewest_places and abs(sum(probabilities) - 1) < min(error, Fraction(1, 20))
+
+
+def normalised(probabilities: Sequence[Fraction]) -> tuple[Fraction, ...]:
+    total = sum(probabilities)
+    return tuple(probability / total for probability in probabilities)
+
+
+def rounding_note(places: Sequence[str]) -> str:
+    others = f" and {len(places) - 1:,} more" if len(places) > 1 else ""
+    return (
+        f"{places[0]}{others}: the probabilities sum to 1 only within their rounding, "
+        "so they were scaled to sum to exactly 1"
+    )
+
+
+def check_probabilities(moves: Sequence[str], given: Sequence[object]) -> tuple[Fraction, ...]:
+    """The probabilities as fractions, which sum to 1 at least within their rounding."""
+    probabilities = []
+    for move, value in zip(moves, given, strict=True):
+        try:
+            if isinstance(value, bool | list | tuple | dict):
+                raise InputError(f"a {type(value).__name__} is not a number")
+            probabilities.append(to_fraction(value))
+            if probabilities[-1] < 0:
+                raise InputError(f"{format_exact(probabilities[-1])} is negative")
+        except InputError as error:
+            raise type(error)(f"the probability of {quote(move)}: {error}") from None
+    total = sum(probabilities, Fraction(0))
+    if total != 1 and not only_rounded(probabilities):
+        shown = format_exact(total) if total.denominator < 1000 else format_decimal(total, 15)
+        raise InputError(f"the probabilities sum to {shown}, not 1")
+    return tuple(probabilities)
