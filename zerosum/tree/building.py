@@ -78,7 +78,7 @@ class Builder:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return (rounding_note(self._rounded),) if self._rounded else ()
+        return (rounding_note(self._rounded[0], len(self._rounded)),) if self._rounded else ()
 
     def build(self, root: Any, expand: Expand | None) -> tuple[Node, ...]:
         nodes = self.nodes

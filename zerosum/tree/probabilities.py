@@ -31,10 +31,10 @@ def normalised(probabilities: Sequence[Fraction]) -> tuple[Fraction, ...]:
     return tuple(probability / total for probability in probabilities)
 
 
-def rounding_note(places: Sequence[str]) -> str:
-    others = f" and {len(places) - 1:,} more" if len(places) > 1 else ""
+def rounding_note(first: str, count: int) -> str:
+    others = f" (and {count - 1:,} more)" if count > 1 else ""
     return (
-        f"{places[0]}{others}: the probabilities sum to 1 only within their rounding, "
+        f"{first}{others}: the probabilities sum to 1 only within their rounding, "
         "so they were scaled to sum to exactly 1"
     )
 

@@ -1,0 +1,130 @@
+"""What Gambit's two formats share: their tokens, their header and their labels."""
+
+import re
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from zerosum.errors import InputError
+from zerosum.numbers import parse_number, quote
+
+_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}]|[^\s{},"]+|"', re.DOTALL)
+# Gambit escapes a quotation mark, but OpenSpiel cannot read that. So we write its full-width
+# twin, which every reader takes, and read both back as the plain mark.
+_TWIN = "\uff02"
+_ESCAPED = re.compile(rf'\\([\\"{_TWIN}])|{_TWIN}')
+_ESCAPES = str.maketrans({"\\": "\\\\", '"': _TWIN, _TWIN: "\\" + _TWIN})
+_LONGEST_COUNT = 18
+
+
+class Tokens:
+    """A cursor over a file. `next` is the coming token, and empty at the end; commas are blank."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._matches = _TOKEN.finditer(text, 1 if text.startswith("\ufeff") else 0)
+        self._numbers: dict[str, Fraction] = {}
+        self.next = ""
+        self.offset = 0
+        self.take()
+
+    def take(self) -> str:
+        token, match = self.next, next(self._matches, None)
+        self.next, self.offset = (match[0], match.start()) if match else ("", self.offset)
+        if self.next == '"':
+            raise self.error("a quotation mark is never closed")
+        return token
+
+    def line(self, offset: int | None = None) -> str:
+        end = self.offset if offset is None else offset
+        breaks = self._text.count("\n", 0, end) or self._text.count("\r", 0, end)
+        return f"line {breaks + 1}"
+
+    def error(self, problem: object, offset: int | None = None) -> InputError:
+        kind = type(problem) if isinstance(problem, InputError) else InputError
+        return kind(f"{self.line(offset)}: {problem}")
+
+    def unexpected(self, wanted: str) -> InputError:
+        found = f"found {quote(self.next)}" if self.next else "the file ends"
+        return self.error(f"expected {wanted}, but {found}")
+
+    def skip(self, token: str) -> bool:
+        """Take this token if it comes next."""
+        return self.next == token and bool(self.take())
+
+    def expect(self, token: str, purpose: str) -> None:
+        if not self.skip(token):
+            raise self.unexpected(f"{token} {purpose}")
+
+    @property
+    def at_label(self) -> bool:
+        return self.next.startswith('"')
+
+    def label(self, what: str) -> str:
+        if not self.at_label:
+            raise self.unexpected(f"{what} in quotation marks")
+        return _ESCAPED.sub(lambda match: match[1] or '"', self.take()[1:-1])
+
+    def optional_label(self) -> str:
+        return self.label("a name") if self.at_label else ""
+
+    def labels(self, what: str) -> list[str]:
+        self.expect("{", f"to open the list of {what}")
+        labels = []
+        while not self.skip("}"):
+            labels.append(self.label(f"}} or one of the {what}"))
+        return labels
+
+    def count(self, what: str) -> int:
+        if not (self.next.isascii() and self.next.isdigit() and len(self.next) <= _LONGEST_COUNT):
+            raise self.unexpected(what)
+        return int(self.take())
+
+    def number(self, what: str) -> Fraction:
+        if self.next not in self._numbers:
+            if self.next in ("", "{", "}") or self.at_label:
+                raise self.unexpected(what)
+            try:
+                self._numbers[self.next] = parse_number(self.next)
+            except InputError as error:
+                raise self.error(error) from None
+        return self._numbers[self.take()]
+
+    def payoffs(self, players: int) -> tuple[Fraction, ...]:
+        """An outcome's payoffs, up to and including the closing brace."""
+        start, payoffs = self.offset, []
+        while not self.skip("}"):
+            payoffs.append(self.number("a payoff or }"))
+        if len(payoffs) != players:
+            problem = f"the outcome needs a payoff for each of {players} players"
+            raise self.error(f"{problem}, but has {len(payoffs)}", start)
+        return tuple(payoffs)
+
+    def header(self, kind: str, version: str) -> tuple[str, list[str]]:
+        """The title and the players' names."""
+        self.expect(kind, "at the start of the file")
+        self.expect(version, "as the format's version")
+        if not (self.skip("R") or self.skip("D")):
+            raise self.unexpected("R after the version")
+        title, players = self.label("the title"), self.labels("players")
+        if not players:
+            raise self.error("the game has no players")
+        return title, [name or f"Player {number}" for number, name in enumerate(players, 1)]
+
+
+def distinct(names: Sequence[str]) -> tuple[str, ...]:
+    """Gambit's labels may be empty or repeated; these get their number, to tell them apart."""
+    taken: dict[str, None] = {}
+    for number, name in enumerate(names, 1):
+        name = name or str(number)
+        while name in taken:
+            name = f"{name} ({number})"
+        taken[name] = None
+    return tuple(taken)
+
+
+def label(text: str) -> str:
+    return f'"{text.translate(_ESCAPES)}"'
+
+
+def braced(items: Iterable[str]) -> str:
+    return f"{{ {' '.join(items)} }}"
