@@ -9,13 +9,10 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from zerosum.matrix.integers import Integers
 from zerosum.matrix.payoffs import Fractions
 from zerosum.progress import Progress, silent
-
-Integers = NDArray[np.object_]
-"""An array of Python integers, which cannot overflow."""
 
 _STALLS_BEFORE_BLAND = 20
 

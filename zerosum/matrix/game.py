@@ -197,7 +197,17 @@ def _frame_rows(frame: Any) -> list[tuple[Any, ...]]:
     return list(zip(*(column.to_numpy() for _, column in frame.items()), strict=True))
 
 
+def payoffs_and_names(data: Any) -> tuple[Payoffs, tuple[tuple[str, ...], ...]]:
+    """The checked payoffs, and the row and column names if the data has its own."""
+    if type(data) is not np.ndarray and (
+        isinstance(data, MatrixGame | NormalFormGame)
+        or hasattr(data, "payoff_matrices")
+        or _is_data_frame(data)
+    ):
+        game = as_matrix_game(data)
+        return game.payoffs, (game.row_names, game.column_names)
+    return as_payoffs(data), ()
+
+
 def payoffs_of(data: Any) -> Payoffs:
-    """The checked payoffs alone, without the cost of naming every strategy."""
-    named = isinstance(data, MatrixGame | NormalFormGame) or hasattr(data, "payoff_matrices")
-    return as_matrix_game(data).payoffs if named or _is_data_frame(data) else as_payoffs(data)
+    return payoffs_and_names(data)[0]

@@ -150,6 +150,13 @@ def _from_sparse(data: Any) -> Any:
     return matrix
 
 
+def fits_floats(array: NDArray[Any]) -> bool:
+    """Whether float64 holds every entry without rounding."""
+    if array.dtype.kind in "iu" and array.itemsize == 8:
+        return bool(-_EXACT_FLOAT_LIMIT < array.min() and array.max() < _EXACT_FLOAT_LIMIT)
+    return array.dtype.kind in "fiu"
+
+
 def as_dense(payoffs: Payoffs) -> NDArray[Any]:
     if is_sparse(payoffs):
         check_cells(*payoffs.shape)

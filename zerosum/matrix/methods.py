@@ -1,0 +1,69 @@
+"""The methods for floats by name, and the order in which `auto` tries them.
+
+To add a method, write its file and list it in `METHODS`. Each yields candidates and proves none.
+Modules are imported as they are needed, since SciPy and numba are slow to load.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+
+from zerosum.matrix.payoffs import as_dense, is_sparse
+from zerosum.matrix.scaling import ScaledMatrix, Strategies
+from zerosum.matrix.small import SMALL_CELLS, solve_by_simplex
+from zerosum.progress import Progress
+
+Attempts = Iterator[tuple[str, Strategies | None]]
+"""Candidates with the names of their methods. The caller stops at the first that it can prove."""
+Method = Callable[[ScaledMatrix, float, Progress], Attempts]
+
+_LARGEST_POLISH = 5_000
+
+
+def _polished(name: str, matrix: ScaledMatrix, vertex: Strategies | None) -> Attempts:
+    yield name, vertex
+    if vertex is not None and max((mix > 0).sum() for mix in vertex) <= _LARGEST_POLISH:
+        from zerosum.matrix.support import polish
+
+        yield name, polish(matrix, vertex)
+
+
+def _simplex(matrix: ScaledMatrix, gap: float, progress: Progress) -> Attempts:
+    progress("simplex")
+    yield from _polished("simplex", matrix, solve_by_simplex(as_dense(matrix.whole())))
+
+
+def _interior_point(matrix: ScaledMatrix, gap: float, progress: Progress) -> Attempts:
+    from zerosum.matrix.interior_point import solve_by_interior_point
+
+    yield "interior-point", solve_by_interior_point(as_dense(matrix.whole()), gap, progress)
+
+
+def _highs(matrix: ScaledMatrix, gap: float, progress: Progress) -> Attempts:
+    from zerosum.matrix.highs import solve_by_highs
+
+    progress("HiGHS")
+    yield from _polished("highs", matrix, solve_by_highs(matrix.whole()))
+
+
+def _auto(matrix: ScaledMatrix, gap: float, progress: Progress) -> Attempts:
+    if is_sparse(matrix.source):
+        from zerosum.matrix.sparse import sparse_attempts
+
+        yield from sparse_attempts(matrix, gap, progress)
+    else:
+        if math.prod(matrix.shape) <= SMALL_CELLS:
+            yield from _simplex(matrix, gap, progress)
+        else:
+            from zerosum.matrix.dense import dense_attempts
+
+            yield from dense_attempts(matrix, gap, progress)
+        yield from _interior_point(matrix, gap, progress)
+    yield from _highs(matrix, gap, progress)
+
+
+METHODS: dict[str, Method] = {
+    "auto": _auto,
+    "simplex": _simplex,
+    "interior-point": _interior_point,
+    "highs": _highs,
+}

@@ -1,0 +1,106 @@
+"""The tableau simplex method in floats, for a stack of small games.
+
+With the payoffs mapped onto [1, 2], it solves: maximise sum(y) subject to B y <= 1 and y >= 0.
+These loops are written for numba, and run uncompiled too, to the same last bit (see `small.py`).
+"""
+
+import numpy as np
+
+from zerosum.matrix.payoffs import Floats
+
+_COST_TOLERANCE = 1e-14
+_PIVOT_TOLERANCE = 1e-10
+_RATIO_SLACK = 1e-15
+
+
+def simplex(stack: Floats, row_mixes: Floats, column_mixes: Floats) -> None:
+    """Write a pair of strategies for each game. It is for the caller to prove them."""
+    games, rows, columns = stack.shape
+    # The right-hand side is the last column, and the reduced costs are the last row.
+    tableau = np.empty((rows + 1, columns + 1))
+    pivot_row = np.empty(columns + 1)
+    lengths = np.empty(columns + 1)
+    # Variable j < columns is column j's weight, and columns + i is row i's slack.
+    basic = np.empty(rows, dtype=np.int64)
+    nonbasic = np.empty(columns, dtype=np.int64)
+
+    for game in range(games):
+        for j in range(columns):
+            pivot_row[j] = lengths[j] = stack[game, 0, j]
+        for i in range(1, rows):
+            for j in range(columns):
+                pivot_row[j] = min(pivot_row[j], stack[game, i, j])
+                lengths[j] = max(lengths[j], stack[game, i, j])
+        low, high, entering = pivot_row[0], lengths[0], 0
+        for j in range(1, columns):
+            low, high = min(low, pivot_row[j]), max(high, lengths[j])
+            if lengths[j] < lengths[entering]:
+                entering = j  # start from the column player's safest pure strategy
+        factor = 1.0 / (high - low) if high > low else 0.0
+
+        for i in range(rows):
+            for j in range(columns):
+                tableau[i, j] = (stack[game, i, j] - low) * factor + 1.0
+            tableau[i, columns] = 1.0
+            basic[i] = columns + i
+            row_mixes[game, i] = 0.0
+        for j in range(columns):
+            tableau[rows, j] = -1.0
+            nonbasic[j] = j
+            column_mixes[game, j] = 0.0
+        tableau[rows, columns] = 0.0
+
+        for _ in range(50 + 10 * (rows + columns)):
+            # Harris's ratio test: of the rows that all but tie, take the largest pivot.
+            step = np.inf
+            for i in range(rows):
+                if tableau[i, entering] > _PIVOT_TOLERANCE:
+                    room = max(tableau[i, columns], 0.0) + _RATIO_SLACK
+                    step = min(step, room / tableau[i, entering])
+            leaving, pivot = -1, _PIVOT_TOLERANCE
+            for i in range(rows):
+                entry = tableau[i, entering]
+                if (entry > pivot) & (tableau[i, columns] <= step * entry):
+                    leaving, pivot = i, entry
+            if leaving < 0:
+                break
+
+            inverse = 1.0 / pivot
+            tableau[leaving, entering] = 1.0
+            for j in range(columns + 1):
+                pivot_row[j] = tableau[leaving, j] * inverse
+                tableau[leaving, j] = 0.0
+                lengths[j] = 1.0
+            tableau[leaving, entering] = -1.0  # so that the sweep below writes the pivot row too
+            for i in range(rows + 1):
+                multiple = tableau[i, entering]
+                tableau[i, entering] = 0.0
+                for j in range(columns + 1):
+                    entry = tableau[i, j] - multiple * pivot_row[j]
+                    tableau[i, j] = entry
+                    lengths[j] += entry * entry
+            basic[leaving], nonbasic[entering] = nonbasic[entering], basic[leaving]
+
+            # The steepest edge takes about half the pivots of the most negative cost.
+            entering, steepest = -1, 0.0
+            for j in range(columns):
+                cost = tableau[rows, j]
+                slope = cost * cost / lengths[j]
+                if (cost < -_COST_TOLERANCE) & (slope > steepest):
+                    entering, steepest = j, slope
+            if entering < 0:
+                break
+
+        row_total = column_total = 0.0
+        for i in range(rows):
+            if basic[i] < columns and tableau[i, columns] > 0.0:
+                column_mixes[game, basic[i]] = tableau[i, columns]
+                column_total += tableau[i, columns]
+        for j in range(columns):
+            if nonbasic[j] >= columns and tableau[rows, j] > 0.0:
+                row_mixes[game, nonbasic[j] - columns] = tableau[rows, j]
+                row_total += tableau[rows, j]
+        for i in range(rows):
+            row_mixes[game, i] /= row_total
+        for j in range(columns):
+            column_mixes[game, j] /= column_total
