@@ -1,0 +1,1 @@
+"""Reading and writing games. `reading` and `writing` choose among the formats beside them."""

@@ -1,0 +1,139 @@
+"""Text with commas, semicolons, tabs, bars or spaces between its cells."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+
+from zerosum.errors import InputError
+from zerosum.formats.cells import Kind, kind_of
+from zerosum.formats.hints import DELIMITERS, Hints
+from zerosum.formats.layout import filled
+from zerosum.formats.sheet import Sheet
+from zerosum.formats.spaced import split_spaced, words
+
+Line = tuple[int, str]
+
+_SEP_LINE = re.compile(r'\s*"?sep=(.)"?[,;\t ]*$', re.I)
+# "#1" and "#N/A" are cells, and so is a lone "#" in the corner.
+_COMMENT = re.compile(r" *(?:#(?![\d,;|\t]|N/A|[A-Z/0]+[!?]|#+[,;\t])|%(?![,;|\t])|//)")
+_SAMPLE_LINES, _SAMPLE_CELLS = 30, 12
+
+
+def read_delimited(text: str, hints: Hints, *, csv_file: bool = False) -> Sheet:
+    lines = list(enumerate(re.sub("[│┃║]", "|", text).split("\n"), 1))
+    delimiter = hints.delimiter
+    if declared := _SEP_LINE.match(lines[0][1]):
+        delimiter, lines = delimiter or declared[1], lines[1:]
+    hidden = [
+        n for n, line in lines if _COMMENT.match(line) and re.search(r"\d\W+\d+\W*$", line[-99:])
+    ]
+    notes = tuple(f"Line {number} is skipped as a comment." for number in hidden[:3])
+    lines = [line for line in lines if not (_COMMENT.match(line[1]) or _is_rule(line[1]))]
+    if delimiter != ";":
+        lines = _rows_ended_by_semicolons(lines, csv_file=csv_file and delimiter is None)
+    delimiter = delimiter or choose_delimiter([line for _, line in lines])
+    if delimiter == " ":
+        numbers, rows = [number for number, _ in lines], split_spaced([line for _, line in lines])
+    else:
+        records = list(_split(lines, delimiter))
+        numbers, rows = [number for number, _ in records], [row for _, row in records]
+    return Sheet(rows, delimiter, lines=numbers if len(set(numbers)) > 1 else (), notes=notes)
+
+
+def _is_rule(line: str) -> bool:
+    return not line.strip(" \t|+:-=" + _BOX) and bool(re.search("---|===|[─━═]", line))
+
+
+_BOX = "".join(map(chr, range(0x2500, 0x2580)))
+
+
+def _rows_ended_by_semicolons(lines: list[Line], *, csv_file: bool) -> list[Line]:
+    """Split a typed matrix, `3 -1; -2 1`, into its rows."""
+    used = [(number, line) for number, line in lines if line.strip()]
+    if len(used) == 1 and ";" in used[0][1]:
+        number, line = used[0]
+        parts = re.split(r";(?![^(),;]*(?:,[^(),;]*)?\))", line.strip().rstrip(";"))
+        if csv_file and all(
+            not part.strip() or kind_of(part.strip()) is not Kind.BROKEN for part in parts
+        ):
+            if "," in line and len(parts) > 1:
+                raise InputError(
+                    "the semicolons in this one line could separate cells or rows; "
+                    "settle it with --delimiter semicolon or --delimiter comma"
+                )
+            return lines
+        return [(number, part.strip()) for part in parts]
+    if not any(";" in line.rstrip("; ") for _, line in used):
+        return [(number, line.rstrip("; ")) for number, line in lines]
+    return lines
+
+
+def choose_delimiter(lines: list[str]) -> str:
+    """The first delimiter that cuts a fair share of the lines into numbers.
+
+    Commas and spaces come last, since they also stand inside numbers and names.
+    """
+    used = [line[:2000] for line in lines if line.strip()]
+    sample = (
+        used if len(used) <= 2 * _SAMPLE_LINES else used[:_SAMPLE_LINES] + used[-_SAMPLE_LINES:]
+    )
+    scores = {
+        delimiter: sum(_is_payoff_row(_cut(line, delimiter)) for line in sample)
+        for delimiter in DELIMITERS.values()
+    }
+    best = max(scores.values())
+    if best:
+        for delimiter, score in scores.items():
+            common = 2 * sum(delimiter in line for line in sample) > len(sample)
+            if 2 * score > best or (score and common):
+                return delimiter
+    # No row is whole. The delimiter on the most lines gives the clearest error.
+    counts = {mark: sum(mark in line for line in sample) for mark in scores if mark != " "}
+    likeliest = max(counts, key=counts.__getitem__)
+    return likeliest if 2 * counts[likeliest] > len(sample) else " "
+
+
+def _cut(line: str, delimiter: str) -> list[str]:
+    if delimiter == " ":
+        return words(line)
+    return _cells(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)), delimiter)
+
+
+def _is_payoff_row(row: list[str]) -> bool:
+    kinds = [kind_of(cell) for cell in filled(row)[:_SAMPLE_CELLS]]
+    if len(kinds) < 2 or kinds[0] is Kind.BROKEN:
+        return False
+    while len(kinds) > 2 and kinds[0] is kinds[1] is Kind.WORD:
+        kinds.pop(0)
+    return all(kind is Kind.NUMBER for kind in kinds[1:])
+
+
+def _split(lines: list[Line], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    if delimiter == '"':
+        raise InputError("line 1: a quotation mark cannot separate cells")
+    texts = (line + "\n" for _, line in lines)
+    reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=True)
+    start = 0
+    try:
+        for row in reader:
+            if any(cell.endswith("\n") for cell in row[-1:]) and reader.line_num == len(lines):
+                raise InputError(f"line {lines[start][0]}: a quotation mark is never closed")
+            yield lines[start][0], _cells(row, delimiter)
+            start = reader.line_num
+    except csv.Error:
+        raise InputError(
+            f"line {lines[start][0]}: a cell is far too long, or a quotation mark is never closed"
+        ) from None
+
+
+def _cells(row: Iterable[str], delimiter: str) -> list[str]:
+    """Stripped cells, with an unquoted pair such as (3, -3) in one piece."""
+    cells: list[str] = []
+    for cell in map(str.strip, row):
+        if cell[-1:] == ")" and "(" not in cell and cells and cells[-1].count("(") == 1:
+            if ")" not in cells[-1]:
+                cell = f"{cells.pop()}{delimiter} {cell}"
+        elif cell[:2] == '="' and cell[-1] == '"':  # a spreadsheet's way to keep a cell as text
+            cell = cell[2:-1]
+        cells.append(cell)
+    return cells

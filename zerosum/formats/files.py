@@ -1,0 +1,43 @@
+"""Writing a file so that a failure leaves what was there before."""
+
+import os
+import shutil
+from pathlib import Path
+
+from zerosum.errors import InputError
+
+
+def check_target(path: str | os.PathLike[str], *, force: bool = False) -> None:
+    """Refuse a place that cannot or may not be written, before any long work."""
+    target = Path(path)
+    try:
+        if target.is_dir():
+            raise InputError(f"{target} is a folder; give the name of a file")
+        if not target.parent.is_dir():
+            raise InputError(f"cannot write {target}: there is no folder {target.parent}")
+        if target.exists() and not force:
+            raise InputError(f"{target} exists already; --force overwrites it")
+    except OSError as error:
+        raise InputError(f"cannot write {target}: {error.strerror}") from None
+
+
+def write_file(path: str | os.PathLike[str], content: bytes | str, *, force: bool = False) -> None:
+    """Write to a temporary file beside `path`, then rename it. Text is written as UTF-8."""
+    check_target(path, force=force)
+    target = Path(os.path.realpath(path))  # a link stays a link
+    temporary = target.with_name(f".zerosum-{os.urandom(6).hex()}.tmp")
+    try:
+        try:
+            with temporary.open("xb") as file:
+                file.write(
+                    content.encode(errors="replace") if isinstance(content, str) else content
+                )
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, temporary)
+            temporary.replace(target)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {os.fspath(path)}: {error.strerror}") from None

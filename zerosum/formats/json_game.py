@@ -1,0 +1,233 @@
+"""Games as JSON: a matrix, a table of several players' payoffs, or a tree."""
+
+import json
+import re
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from zerosum.errors import InputError, LimitError
+from zerosum.formats.hints import Hints
+from zerosum.formats.sheet import Sheet
+from zerosum.formats.table import read_payoffs, read_table
+from zerosum.limits import MAX_JSON_DEPTH
+from zerosum.matrix.game import MatrixGame, NormalFormGame
+from zerosum.numbers import format_exact, parse_number, quote, to_fraction
+
+FORMAT = 1
+_STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?')
+_KEYS = {
+    "matrix": {"rows", "columns", "total"},
+    "tree": {"total"},
+    "payoffs": {"players", "strategies"},
+}
+
+
+class NotJSONError(InputError):
+    """The text breaks JSON's grammar, and so may be in another notation."""
+
+
+class _Number(str):
+    """A JSON number as it was written, so that no digit is lost and its place can be named."""
+
+
+def check_depth(text: str) -> None:
+    """Refuse brackets nested past the limit, without recursion."""
+    if text.count("[") + text.count("{") <= MAX_JSON_DEPTH:
+        return
+    bare = _STRING.sub("", text).encode(errors="replace")
+    brackets = bare.translate(None, bytes(set(range(256)) - set(b"[]{}")))
+    steps = np.frombuffer(brackets.translate(bytes.maketrans(b"[{]}", b"\1\1\xff\xff")), np.int8)
+    if steps.cumsum(dtype=np.int32).max(initial=0) > MAX_JSON_DEPTH:
+        raise LimitError(
+            f"the brackets are nested past the limit of {MAX_JSON_DEPTH} levels; "
+            "a deeper tree can be saved as .efg, or built in Python"
+        )
+
+
+def read_json(text: str, hints: Hints) -> Any:
+    document = _parse(text, _Number)
+    if isinstance(document, list):
+        if hints.tree:
+            return _tree({"tree": _parse(text, parse_number)})
+        return read_table(Sheet(_rows(document), delimiter="[", titled=False), _exactly(hints))
+    if not isinstance(document, dict):
+        raise InputError('a game in JSON is a list of rows, or has a "matrix" or a "tree"')
+    _check_format(document.get("format", _Number(FORMAT)))
+    kind = _kind(document)
+    if kind == "matrix":
+        game = _matrix(document, hints)
+    elif kind == "tree":
+        game = _tree(_parse(text, parse_number))
+    else:
+        game = _normal_form(document)
+    unknown = [key for key in document if key not in {kind, "format", "title", *_KEYS[kind]}]
+    if unknown:
+        note = f"These keys are not read: {', '.join(map(quote, unknown[:5]))}."
+        return replace(game, notes=(*game.notes, note))
+    return game
+
+
+def _exactly(hints: Hints) -> Hints:
+    return replace(hints, decimal=hints.decimal or ".")
+
+
+def _parse(text: str, number: Any) -> Any:
+    check_depth(text)
+    try:
+        return json.loads(
+            text,
+            parse_int=number,
+            parse_float=number,
+            parse_constant=_Number if number is _Number else _not_finite,
+            object_pairs_hook=_object,
+        )
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, character {error.colno}"
+        raise NotJSONError(f"{place}: this is not valid JSON: {error.msg}") from None
+
+
+def _not_finite(text: str) -> None:
+    raise InputError(f"{text} is not a finite number")
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in members:
+            raise InputError(f"the key {quote(key)} appears twice in one object; rename one")
+        members[key] = value
+    return members
+
+
+def _check_format(version: object) -> None:
+    if not (isinstance(version, str) and re.fullmatch(r"[1-9][0-9]{0,8}(\.0)?", version)):
+        raise InputError(f'"format" is a whole number such as {FORMAT}, not {quote(str(version))}')
+    if float(version) > FORMAT:
+        raise InputError(
+            f"the file has format {version}, which is newer than this zerosum reads "
+            f"(format {FORMAT}); upgrade zerosum"
+        )
+
+
+def _kind(document: dict[str, Any]) -> str:
+    kinds = [kind for kind in _KEYS if kind in document]
+    if len(kinds) != 1:
+        keys = ", ".join(map(quote, list(document)[:6])) or "no keys"
+        raise InputError(
+            f'a game in JSON has just one of "matrix", "tree" and "payoffs", but this has {keys}'
+        )
+    return kinds[0]
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, str):
+        return str(value).strip()
+    if isinstance(value, list) and all(isinstance(part, str) for part in value):
+        return f"[{', '.join(value)}]"
+    if isinstance(value, list | dict):
+        return "[[…]]" if isinstance(value, list) else "{…}"
+    return "" if value is None else json.dumps(value)
+
+
+def _rows(matrix: object) -> list[list[str]]:
+    example = "a matrix looks like [[3, -1], [-2, 1]]"
+    if not isinstance(matrix, list):
+        raise InputError(f'"matrix" is not a list of rows; {example}')
+    for number, row in enumerate(matrix, 1):
+        if not isinstance(row, list):
+            raise InputError(f"row {number} is not a list of payoffs; {example}", row=number)
+    return [[_cell(value) for value in row] for row in matrix]
+
+
+def _names(names: object, key: str) -> list[str] | None:
+    if names is None:
+        return None
+    if not (isinstance(names, list) and all(isinstance(name, str) for name in names)):
+        raise InputError(f'"{key}" is a list of names')
+    return [str(name) for name in names]
+
+
+def _title(document: dict[str, Any]) -> str:
+    title = document.get("title") or ""
+    if not isinstance(title, str):
+        raise InputError('"title" is text, in quotes')
+    return str(title)
+
+
+def _total(document: dict[str, Any]) -> Fraction:
+    total = document["total"]
+    try:
+        return total if isinstance(total, Fraction) else parse_number(_cell(total))
+    except InputError as error:
+        raise type(error)(f'"total": {error}') from None
+
+
+def _matrix(document: dict[str, Any], hints: Hints) -> Any:
+    sheet = Sheet(_rows(document["matrix"]), delimiter="[", titled=False)
+    rows, columns = (_names(document.get(key), key) for key in ("rows", "columns"))
+    game = read_payoffs(sheet, rows, columns, _exactly(hints), title=_title(document))
+    if "total" in document and isinstance(game, MatrixGame):
+        return replace(game, total=_total(document))
+    return game
+
+
+def _tree(document: dict[str, Any]) -> Any:
+    from zerosum.formats.tree_json import tree_from_json
+
+    tree = replace(tree_from_json(document["tree"]), title=_title(document))
+    return replace(tree, total=_total(document)) if "total" in document else tree
+
+
+def _normal_form(document: dict[str, Any]) -> NormalFormGame:
+    payoffs, strategies = document["payoffs"], document.get("strategies")
+    if not isinstance(payoffs, list) or not isinstance(strategies, list | None):
+        raise InputError('"payoffs" and "strategies" are lists, with an entry for each player')
+    if any(np.array(table, dtype=object).ndim != len(payoffs) for table in payoffs):
+        raise InputError(
+            '"payoffs" holds one full array for each player, with an axis for each player; '
+            'a zero-sum matrix goes under "matrix"'
+        )
+    return NormalFormGame(
+        payoffs,
+        _names(document.get("players"), "players"),
+        None if strategies is None else [_names(names, "strategies") for names in strategies],
+        title=_title(document),
+    )
+
+
+def _plain(value: Any) -> Any:
+    """A payoff or an array of them, as JSON that any reader keeps exact."""
+    if isinstance(value, np.ndarray):
+        return value.tolist() if value.dtype == np.float64 else [_plain(part) for part in value]
+    exact = to_fraction(value)
+    return int(exact) if exact.denominator == 1 and abs(exact) < 2**53 else format_exact(exact)
+
+
+def write_json(game: Any) -> str:
+    document: dict[str, Any] = {"format": FORMAT}
+    if game.title:
+        document["title"] = game.title
+    if getattr(game, "total", 0):
+        document["total"] = _plain(game.total)
+    if isinstance(game, MatrixGame):
+        document |= {"rows": game.row_names, "columns": game.column_names}
+        document["matrix"] = _plain(game.payoffs)
+    elif isinstance(game, NormalFormGame):
+        document |= {"players": game.players, "strategies": game.strategies}
+        document["payoffs"] = [_plain(array) for array in game.payoffs]
+    else:
+        from zerosum.formats.tree_json import tree_to_json
+
+        document["tree"] = tree_to_json(game)
+    members = ",\n".join(f'  "{key}": {_member(key, value)}' for key, value in document.items())
+    check_depth(text := f"{{\n{members}\n}}\n")
+    return text
+
+
+def _member(key: str, value: Any) -> str:
+    if key in ("matrix", "payoffs"):
+        return "[\n" + ",\n".join(f"    {json.dumps(row)}" for row in value) + "\n  ]"
+    return json.dumps(value, ensure_ascii=False)

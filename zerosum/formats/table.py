@@ -1,0 +1,176 @@
+"""From a sheet of text cells to a game."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+
+from zerosum.errors import InputError
+from zerosum.formats.cells import Kind, kind_of
+from zerosum.formats.hints import Hints
+from zerosum.formats.layout import Layout, extent, filled, find_table, has_number
+from zerosum.formats.names import find_names
+from zerosum.formats.sheet import Sheet
+from zerosum.formats.values import read_values
+from zerosum.limits import check_cells
+from zerosum.matrix.game import MatrixGame, NormalFormGame
+from zerosum.matrix.payoffs import check_shape
+from zerosum.numbers import quote
+
+Game = MatrixGame | NormalFormGame
+Names = Sequence[str] | None
+
+
+def read_table(sheet: Sheet, hints: Hints) -> Game:
+    """Find the table, its names and its payoffs."""
+    whole = Layout([], list(range(len(sheet.rows))), [])
+    layout = find_table(sheet) if sheet.titled else whole
+    rows = [sheet.rows[place] for place in layout.table]
+    check_shape((len(rows), max(map(len, rows), default=0)))
+    check_cells(len(rows), max(map(len, rows)))
+    columns = _used_columns(rows) if sheet.titled else list(range(max(map(len, rows))))
+    if sheet.titled:
+        rows = [_select(row, columns) for row in rows]
+    if _is_one_short(rows, hints):
+        rows[0] = ["", *rows[0][: extent(rows[0])]]
+        hints = replace(hints, header=True, index=True)
+    side = [row[0] if row else "" for row in rows]
+    inside = [row[1:] for row in rows[1:]]
+    header, index = find_names(side[0], rows[0][1:], side[1:], inside, hints)
+    width = len(columns) - index
+    top = (rows[0][index:] + [""] * width)[:width]
+    body = [row[index:] for row in rows[header:]]
+    if header and body and len(rows[0]) < len(columns) and len(body[0]) == width:
+        raise InputError(
+            f"the first row has {len(rows[0]) - index} names, but the row below it has {width} "
+            "payoffs; put a name with spaces in quotes, or a # before a title"
+        )
+    if header and body and len(rows[0]) == len(columns):
+        body[0] += [""] * (width - len(body[0]))
+    above = [" ".join(filled(sheet.rows[place])) for place in layout.above]
+    notes = [*sheet.notes, *_layout_notes(sheet, layout), *names_note(header, index, top, side)]
+    return read_payoffs(
+        replace(sheet, rows=body, notes=tuple(notes)),
+        _or_default(side[header:], "R") if index else None,
+        _or_default(top, "C") if header else None,
+        hints,
+        title=sheet.title or "".join(above[:1]),
+        origins=(layout.table[header:], columns[index:]),
+    )
+
+
+def _used_columns(rows: list[list[str]]) -> list[int]:
+    """The columns that are neither blank nor a player's name beside the rows' names."""
+    width = max(map(extent, rows))
+    used = [at for at in range(width) if any(at < len(row) and row[at] for row in rows)]
+    if len(rows) == 1:  # a gap in a single row is a missing cell
+        return list(range(used[0], width))
+    if len(used) > 2:
+        first, second = (filled([row[at] for row in rows if at < len(row)]) for at in used[:2])
+        words = all(kind_of(cell) is Kind.WORD for cell in first[:2] + second)
+        if len(first) == 1 < len(second) and words:
+            return used[1:]
+    return used
+
+
+def _select(row: list[str], columns: list[int]) -> list[str]:
+    if columns[-1] + 1 == len(columns):
+        return row[: len(columns)]
+    return [row[at] for at in columns if at < len(row)]
+
+
+def _is_one_short(rows: list[list[str]], hints: Hints) -> bool:
+    """Whether the header leaves out the corner, as R's does."""
+    first, rest = rows[0], rows[1:]
+    if False in (hints.header, hints.index) or not rest or not first or not first[0]:
+        return False
+    if extent(first) + 1 != max(map(extent, rest)) or not all(rest):
+        return False
+    if hints.index or (hints.header and len(first) == extent(first)):
+        return bool(hints.header) or kind_of(first[0]) is not Kind.NUMBER
+    side = [row[0] for row in rest]
+    counted = side in ([str(n + start) for n in range(len(side))] for start in (0, 1))
+    if has_number(first):
+        return not has_number(side) and all(kind_of(cell) is Kind.NUMBER for cell in filled(first))
+    return counted or not has_number(side)
+
+
+def _or_default(names: Sequence[str], prefix: str) -> list[str]:
+    return [
+        # A leading apostrophe keeps a spreadsheet from taking a name for a formula.
+        name[1:] if name[:1] == "'" and name[1:2] in tuple("=+-@'") else name or f"{prefix}{number}"
+        for number, name in enumerate((" ".join(name.split()) for name in names), 1)
+    ]
+
+
+def _layout_notes(sheet: Sheet, layout: Layout) -> list[str]:
+    notes = []
+    for where, places in (("above", layout.above), ("below", layout.below)):
+        if places:
+            more = f" and {len(places) - 1} more" if len(places) > 1 else ""
+            text = quote(" ".join(filled(sheet.rows[places[0]])))
+            notes.append(f"Skipped {where} the table: {text}{more}.")
+    return notes
+
+
+def names_note(header: bool, index: bool, top: Sequence[str], side: Sequence[str]) -> list[str]:
+    """Where the names came from, with the flag for the other reading where there is one."""
+    if header and index:
+        numeric = [
+            flag for flag, line in (("header", top), ("index", side[1:])) if has_number(line)
+        ]
+        flags = " ".join(f"--no-{flag}" for flag in numeric)
+        other = f" (numbers too; {flags} reads those as payoffs)" if flags else ""
+        return [f"The first row and column are read as names{other}."]
+    if header:
+        return ["The first row is read as names, and the first column as payoffs."]
+    return ["The first column is read as names, and the first row as payoffs."] if index else []
+
+
+def read_payoffs(
+    sheet: Sheet,
+    row_names: Names,
+    column_names: Names,
+    hints: Hints,
+    *,
+    title: str = "",
+    origins: tuple[Sequence[int], Sequence[int]] | None = None,
+) -> Game:
+    """The game in a sheet of nothing but payoffs. `origins` are its indices in the file."""
+    body = sheet.rows
+    check_shape((len(body), max(map(len, body), default=0)))
+
+    def fault(row: int, column: int, problem: InputError) -> InputError:
+        sides = ((row_names, row), (column_names, column))
+        known = [quote(names[at]) for names, at in sides if names and at < len(names)]
+        if origins and column < len(origins[1]):
+            known += filled([sheet.place(origins[0][row], origins[1][column])])
+        where = f"row {row + 1}, column {column + 1}" + (f" ({', '.join(known)})" if known else "")
+        return type(problem)(f"{where}: {problem}", row=row + 1, column=column + 1)
+
+    def locate(text: str, problem: InputError) -> InputError:
+        row = next(place for place, cells in enumerate(body) if text in cells)
+        return fault(row, body[row].index(text), problem)
+
+    texts = list(dict.fromkeys(chain.from_iterable(body)))
+    values, notes = read_values(texts, sheet.delimiter, hints.decimal, locate)
+    longest = max(range(len(body)), key=lambda row: len(body[row]))
+    for row, cells in enumerate(body):
+        if len(cells) < len(body[longest]):
+            problem = (
+                f"the payoff is missing: row {row + 1} has {len(cells)}, "
+                f"but row {longest + 1} has {len(body[longest])}"
+            )
+            raise fault(row, len(cells), InputError(problem))
+    payoffs = np.array([[values[text] for text in row] for row in body], dtype=object)
+    notes = [*sheet.notes, *notes]
+    if payoffs.ndim == 2:
+        return MatrixGame(payoffs, row_names, column_names, title=title, notes=notes)
+    first, second = payoffs[..., 0], payoffs[..., 1]
+    total = first[0, 0] + second[0, 0]
+    if (first + second == total).all():
+        return MatrixGame(first, row_names, column_names, title=title, total=total, notes=notes)
+    return NormalFormGame(
+        (first, second), None, (row_names, column_names), title=title, notes=notes
+    )
