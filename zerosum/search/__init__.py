@@ -1,0 +1,24 @@
+"""Minimax search on games given by their rules, and on trees with perfect information."""
+
+from zerosum.search.engine import choose_move
+from zerosum.search.expanding import to_tree
+from zerosum.search.outcome import SearchResult
+from zerosum.search.position import Position
+from zerosum.search.protocol import CHANCE, MAX, MIN, Game
+from zerosum.search.searching import search
+from zerosum.search.trace import BackUp, Prune, Visit
+
+__all__ = [
+    "CHANCE",
+    "MAX",
+    "MIN",
+    "BackUp",
+    "Game",
+    "Position",
+    "Prune",
+    "SearchResult",
+    "Visit",
+    "choose_move",
+    "search",
+    "to_tree",
+]

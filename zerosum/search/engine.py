@@ -1,0 +1,46 @@
+"""An opponent: one move, at a chosen strength."""
+
+import random
+from typing import Any
+
+from zerosum.errors import InputError
+from zerosum.numbers import quote
+from zerosum.progress import Progress
+from zerosum.search.position import Position
+from zerosum.search.protocol import CHANCE
+from zerosum.search.searching import search
+
+_DEPTHS = {"random": 0, "easy": 2, "medium": 4, "perfect": None}
+STRENGTHS = tuple(_DEPTHS)
+THINKING_SECONDS = 5.0
+
+
+def choose_move(
+    game: Any,
+    position: Position | str | None = None,
+    *,
+    strength: str = "perfect",
+    seed: int = 0,
+    time_limit: float | None = THINKING_SECONDS,
+    progress: Progress | None = None,
+) -> str:
+    """A move for whoever is to move; on chance's turn, a roll of the dice.
+
+    `easy` looks 2 moves ahead and `medium` 4. `perfect` searches to the end of the game, or as
+    far as `time_limit` allows. The seed chooses among moves that are equally good.
+    """
+    if strength not in STRENGTHS:
+        raise InputError(
+            f"there is no strength {quote(str(strength))}; choose from {', '.join(STRENGTHS)}"
+        )
+    here = position if isinstance(position, Position) else Position(game, position)
+    if not here.moves:
+        raise InputError("the game is over, so there is no move to choose")
+    dice = random.Random(seed)
+    if here.player == CHANCE:
+        return dice.choices(here.moves, [float(p) for p in here.probabilities])[0]
+    if strength == "random" or len(here.moves) == 1:
+        return dice.choice(here.moves)
+    found = search(game, here, depth=_DEPTHS[strength], time_limit=time_limit, progress=progress)
+    decided = found.value != 0 and found.best[0] not in found.estimated
+    return found.best[0] if decided else dice.choice(found.best)

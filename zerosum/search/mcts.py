@@ -1,0 +1,122 @@
+"""Monte Carlo tree search with the UCT rule: random games, steered towards the better moves."""
+
+import math
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from zerosum.errors import LimitError
+from zerosum.numbers import to_float
+from zerosum.search.clock import Clock, OutOfTimeError
+from zerosum.search.outcome import Pass
+from zerosum.search.protocol import CHANCE, MAX
+from zerosum.search.rules import Rules
+from zerosum.search.walk import EndlessError
+
+SIMULATIONS = 10_000
+MAX_TREE_NODES = 1_000_000
+_EXPLORATION = math.sqrt(0.5)
+"""As a share of the payoffs' range; Kocsis and Szepesvári's constant."""
+
+
+@dataclass(slots=True)
+class _Node:
+    state: Any
+    visits: int = 0
+    total: float = 0.0
+    children: dict[int, "_Node"] = field(default_factory=dict)
+
+
+class _Tree:
+    def __init__(self, rules: Rules, depth: float, seed: int, clock: Clock) -> None:
+        self._rules = rules
+        self._depth = depth
+        self._random = random.Random(seed)
+        self._clock = clock
+        self._size = 1
+        self._least, self._greatest = math.inf, -math.inf
+
+    def simulate(self, root: _Node, first: int | None = None) -> None:
+        """Select a line, add one node to it, play on at random, and back the payoff up."""
+        line, node = [root], root
+        while node.visits or node is root:
+            moves = self._rules.moves(node.state)
+            if not moves or len(line) > self._depth:
+                break
+            index = first if first is not None and node is root else self._select(node, moves)
+            node = node.children.get(index) or self._expand(node, index, moves[index])
+            line.append(node)
+        self._clock.nodes += len(line)
+        payoff = self._play_out(node.state, len(line) - 1)
+        self._least, self._greatest = min(self._least, payoff), max(self._greatest, payoff)
+        for node in line:
+            node.visits += 1
+            node.total += payoff
+
+    def _select(self, node: _Node, moves: Sequence[Any]) -> int:
+        player = self._rules.player(node.state)
+        if player == CHANCE:
+            return self._roll(node.state, moves)
+        if len(node.children) < len(moves):
+            return self._random.choice([k for k in range(len(moves)) if k not in node.children])
+        sign = 1 if player == MAX else -1
+        spread = self._greatest - self._least or 1.0
+        bonus = _EXPLORATION * spread * math.sqrt(math.log(node.visits))
+
+        def upper_confidence_bound(index: int) -> float:
+            child = node.children[index]
+            return sign * child.total / child.visits + bonus / math.sqrt(child.visits)
+
+        return max(node.children, key=upper_confidence_bound)
+
+    def _expand(self, node: _Node, index: int, move: Any) -> _Node:
+        child = _Node(self._rules.play(node.state, move))
+        if self._size < MAX_TREE_NODES:
+            self._size += 1
+            node.children[index] = child
+        return child
+
+    def _roll(self, state: Any, moves: Sequence[Any]) -> int:
+        weights = [float(p) for p in self._rules.probabilities(state, moves)]
+        return self._random.choices(range(len(moves)), weights)[0]
+
+    def _play_out(self, state: Any, length: int) -> float:
+        rules = self._rules
+        while moves := rules.moves(state):
+            if length >= self._depth:
+                return rules.evaluate(state)
+            if length >= rules.max_length:
+                raise EndlessError(rules.max_length, "a depth")
+            if rules.player(state) == CHANCE:
+                state = rules.play(state, moves[self._roll(state, moves)])
+            else:
+                state = rules.play(state, self._random.choice(moves))
+            length += 1
+            self._clock.nodes += 1
+        payoff = to_float(rules.payoff(state))
+        if abs(payoff) > 1e290:
+            raise LimitError("mcts averages in floats, and a payoff is too large; use auto")
+        return payoff
+
+
+def mcts(
+    rules: Rules, state: Any, depth: float, simulations: float, seed: int, clock: Clock
+) -> Pass:
+    """Each move's average payoff. Every move is tried once, however little time there is."""
+    tree, root = _Tree(rules, depth, seed, clock), _Node(state)
+    count = len(rules.moves(state))
+    for index in range(count):
+        tree.simulate(root, index)
+    try:
+        while root.visits < simulations:
+            clock.check()
+            tree.simulate(root)
+    except OutOfTimeError:
+        pass
+    children = [root.children[index] for index in range(count)]
+    return Pass(
+        values=[child.total / child.visits for child in children],
+        proved=[False] * count,
+        preference=[child.visits for child in children],
+    )

@@ -1,0 +1,54 @@
+"""What one pass of an algorithm finds, and what the caller gets."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Generic, TypeVar
+
+from zerosum.search.protocol import Number, Player
+from zerosum.search.trace import Step
+
+Value = TypeVar("Value", float, Fraction)
+
+
+@dataclass(frozen=True)
+class Pass:
+    """Each legal move's value to MAX, and whether it is proved."""
+
+    values: Sequence[Number]
+    proved: Sequence[bool]
+    depth: float | None = None
+    listing_nodes: int = 0
+    trace: Sequence[Step] = ()
+    preference: Sequence[int] = ()
+    """How much the algorithm likes each move, where that is not simply its value."""
+
+
+@dataclass(frozen=True)
+class SearchResult(Generic[Value]):
+    """The value of a position and of each move, for the player to move (MAX, on chance's turn).
+
+    `best` holds every move of the best value, the quickest win or the slowest loss first.
+    `estimated` names the moves whose values are only estimates. The true value is between
+    `lower` and `upper`, which are None where nothing is known. `depth` is how far an unproved
+    search looked. Textbook alpha-beta leaves some moves with only a bound: `listing_nodes` is
+    the work, beyond `nodes`, of finding their values.
+    """
+
+    value: Value
+    moves: Mapping[str, Value]
+    best: tuple[str, ...]
+    nodes: int
+    estimated: tuple[str, ...]
+    lower: Value | None
+    upper: Value | None
+    player: Player
+    algorithm: str
+    depth: int | None = None
+    listing_nodes: int = 0
+    trace: tuple[Step, ...] = field(default=(), repr=False)
+
+    @property
+    def proved(self) -> bool:
+        """Whether every value is the true one, with no estimate among them."""
+        return not self.estimated

@@ -1,0 +1,44 @@
+"""What a game must say about itself to be searched."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Final, Literal, Protocol, TypeVar
+
+State = TypeVar("State")
+Move = TypeVar("Move")
+Number = int | float | Fraction
+
+Player = Literal["max", "min", "chance"]
+MAX: Final = "max"
+MIN: Final = "min"
+CHANCE: Final = "chance"
+
+
+class Game(Protocol[State, Move]):
+    """A game given by its rules. States are hashable and are never changed in place.
+
+    Any object with these five methods will do. It may also have:
+
+    - `probability(state, move)`: for chance's moves, which are otherwise equally likely.
+    - `evaluate(state)`: an estimate of MAX's payoff, for a search that stops short.
+    - `max_payoff`: nobody wins or loses more, so a search that finds such a win can stop.
+    - `order(state, moves)`: the same moves, the most promising first.
+    - `key(state)`: equal for states that are the same game, such as mirror images.
+    - `parse(text)` and `text(state)`: a position from text, and back.
+    - `draw(state)`, `name(state, move)`, `players` and `title`: what people are shown.
+    """
+
+    def start(self) -> State:
+        """The state in which the game begins."""
+
+    def player(self, state: State) -> Player:
+        """Whose turn it is: MAX, MIN or CHANCE. Turns need not alternate."""
+
+    def moves(self, state: State) -> Sequence[Move]:
+        """The legal moves; none when the game is over."""
+
+    def play(self, state: State, move: Move) -> State:
+        """The state after the move."""
+
+    def payoff(self, state: State) -> Number:
+        """What MAX wins in a finished game: above 0 is a win, below 0 a loss."""

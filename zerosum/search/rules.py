@@ -1,0 +1,190 @@
+"""A game's rules as the algorithms see them: checked, exact, and with every default filled in."""
+
+import math
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from zerosum.errors import InputError
+from zerosum.numbers import format_exact, quote, to_float, to_fraction
+from zerosum.search.protocol import CHANCE, MAX, MIN, Number, Player
+from zerosum.search.tree_rules import TreeRules
+from zerosum.tree.model import GameTree, as_tree
+from zerosum.tree.nodes import Subtree
+from zerosum.tree.probabilities import check_probabilities, normalised
+
+METHODS = ("start", "player", "moves", "play", "payoff")
+MAX_LENGTH = 100_000
+"""The most moves in one line of play. Rules that allow more very likely go round in a circle."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """See `Game` for what each part means."""
+
+    game: Any
+    start: Any
+    player: Callable[[Any], Player]
+    moves: Callable[[Any], Sequence[Any]]
+    play: Callable[[Any, Any], Any]
+    payoff: Callable[[Any], Number]
+    probabilities: Callable[[Any, Sequence[Any]], Sequence[Fraction]]
+    evaluate: Callable[[Any], float]
+    order: Callable[[Any, Sequence[Any]], Sequence[Any]] | None
+    key: Callable[[Any], Hashable]
+    name: Callable[[Any, Any], object]
+    max_payoff: Number
+    max_length: int
+    total: Fraction
+    players: tuple[str, str]
+    title: str
+
+    def names(self, state: Any) -> tuple[str, ...]:
+        """What the legal moves are called."""
+        names = tuple(str(self.name(state, move)) for move in self.moves(state))
+        if len(set(names)) < len(names):
+            twice = next(name for name in names if names.count(name) > 1)
+            raise InputError(f"two moves in {describe(state)} are both named {quote(twice)}")
+        return names
+
+
+def describe(state: object) -> str:
+    """A state, as a message names it."""
+    text = repr(state)
+    return f"the state {text if len(text) <= 80 else text[:80] + '…'}"
+
+
+def rules_of(game: Any) -> Rules:
+    """The rules of a `Game`, of a `GameTree`, or of the nested lists that stand for a tree."""
+    total, max_length = Fraction(0), MAX_LENGTH
+    if isinstance(game, GameTree | Subtree | list | tuple):
+        tree = as_tree(game)
+        game, total, max_length = TreeRules(tree), tree.total, len(tree.nodes)
+    _check_methods(game)
+    start = game.start()
+    key = getattr(game, "key", lambda state: state)
+    _check_hashable(key(start))
+    max_payoff = _max_payoff(game)
+    return Rules(
+        game=game,
+        start=start,
+        player=_checked_player(game.player),
+        moves=_listed_moves(game.moves, start),
+        play=game.play,
+        payoff=_exact_payoff(game.payoff, max_payoff),
+        probabilities=partial(_probabilities, game),
+        evaluate=partial(_estimate, game) if hasattr(game, "evaluate") else lambda state: 0.0,
+        order=getattr(game, "order", None),
+        key=key,
+        name=getattr(game, "name", lambda state, move: move),
+        max_payoff=max_payoff,
+        max_length=max_length,
+        total=total,
+        players=_players(game),
+        title=str(getattr(game, "title", type(game).__name__)),
+    )
+
+
+def _check_methods(game: Any) -> None:
+    if isinstance(game, type):
+        raise InputError(f"{game.__name__} is a class; pass an instance, {game.__name__}()")
+    if isinstance(game, str):
+        raise InputError(f"a game is needed here, not text; try zerosum.load({quote(game)})")
+    missing = [name for name in METHODS if not callable(getattr(game, name, None))]
+    if len(missing) == len(METHODS):
+        raise InputError(
+            f"a {type(game).__name__} cannot be searched: that takes a tree, or rules with the "
+            f"methods {', '.join(METHODS)}; for a matrix, use solve"
+        )
+    if missing:
+        raise InputError(
+            f"{type(game).__name__} has no method {' or '.join(missing)}; "
+            f"a game needs {', '.join(METHODS)}"
+        )
+
+
+def _check_hashable(state: Any) -> None:
+    try:
+        hash(state)
+    except TypeError:
+        raise InputError(
+            f"{describe(state)} is not hashable; build states from tuples, not lists or dicts"
+        ) from None
+
+
+def _players(game: Any) -> tuple[str, str]:
+    names = getattr(game, "players", ("MAX", "MIN"))
+    if not isinstance(names, Sequence) or len(names) != 2:
+        raise InputError(f"players must be two names, not {quote(str(names))}")
+    return str(names[0]), str(names[1])
+
+
+def _exact(value: object, what: str) -> int | Fraction:
+    try:
+        number = to_fraction(value)
+    except InputError as error:
+        raise type(error)(f"{what}: {error}") from None
+    return number.numerator if number.denominator == 1 else number
+
+
+def _max_payoff(game: Any) -> Number:
+    given = getattr(game, "max_payoff", None)
+    if given is None:
+        return math.inf
+    if (most := _exact(given, "max_payoff")) <= 0:
+        raise InputError(f"max_payoff must be above 0, not {format_exact(most)}")
+    return most
+
+
+def _listed_moves(moves: Callable[[Any], Any], start: Any) -> Callable[[Any], Sequence[Any]]:
+    if isinstance(moves(start), list | tuple):
+        return moves
+    return lambda state: tuple(moves(state))
+
+
+def _checked_player(player: Callable[[Any], Any]) -> Callable[[Any], Player]:
+    def checked(state: Any) -> Player:
+        turn = player(state)
+        if turn not in (MAX, MIN, CHANCE):
+            raise InputError(
+                f"player() gave {turn!r} in {describe(state)}; it must give 'max', 'min' or "
+                "'chance' (MAX, MIN and CHANCE in zerosum.search)"
+            )
+        return turn
+
+    return checked
+
+
+def _exact_payoff(payoff: Callable[[Any], Any], most: Number) -> Callable[[Any], Number]:
+    def exact(state: Any) -> Number:
+        value = payoff(state)
+        if type(value) is not int and type(value) is not Fraction:
+            value = _exact(value, f"payoff() in {describe(state)}")
+        if abs(value) > most:
+            raise InputError(
+                f"payoff() gave {format_exact(value)} in {describe(state)}, beyond max_payoff"
+            )
+        return value
+
+    return exact
+
+
+def _estimate(game: Any, state: Any) -> float:
+    value = game.evaluate(state)
+    if type(value) is not float:
+        value = to_float(_exact(value, f"evaluate() in {describe(state)}"))
+    if not math.isfinite(value):
+        raise InputError(f"evaluate() gave {value} in {describe(state)}; it must be finite")
+    return value
+
+
+def _probabilities(game: Any, state: Any, moves: Sequence[Any]) -> Sequence[Fraction]:
+    if not hasattr(game, "probability"):
+        return [Fraction(1, len(moves))] * len(moves)
+    given = [game.probability(state, move) for move in moves]
+    try:
+        return normalised(check_probabilities([str(move) for move in moves], given))
+    except InputError as error:
+        raise type(error)(f"probability() in {describe(state)}: {error}") from None
