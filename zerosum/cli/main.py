@@ -6,6 +6,7 @@ from importlib import import_module
 
 import click
 
+from zerosum import __version__
 from zerosum.cli.output import note
 from zerosum.errors import UnprovedError, ZerosumError
 
@@ -49,7 +50,7 @@ class _Commands(click.Group):
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="zerosum")
+@click.version_option(__version__)
 def cli() -> None:
     """Solve zero-sum games, with a proof.
 

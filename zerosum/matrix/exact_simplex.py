@@ -18,17 +18,19 @@ _STALLS_BEFORE_BLAND = 20
 
 
 class Tableau:
-    """A condensed tableau, with the right-hand side last and the reduced costs at the bottom.
+    """Maximise `gains @ y` subject to `matrix @ y <= limits` and `y >= 0`; limits are not negative.
 
+    The tableau is condensed, with the right-hand side last and the reduced costs at the bottom.
     Variable j < n is column j's weight; variable n + i is row i's slack.
     """
 
-    def __init__(self, positive: Integers) -> None:
-        rows, columns = self.shape = positive.shape
+    def __init__(self, matrix: Integers, limits: Any = 1, gains: Any = 1) -> None:
+        rows, columns = self.shape = matrix.shape
         self.cells = np.empty((rows + 1, columns + 1), dtype=object)
-        self.cells[:rows, :columns] = positive
-        self.cells[:rows, columns] = 1
-        self.cells[rows] = [-1] * columns + [0]
+        self.cells[:rows, :columns] = matrix
+        self.cells[:rows, columns] = limits
+        self.cells[rows, :columns] = -gains
+        self.cells[rows, columns] = 0
         self.denominator = 1
         self.basic = list(range(columns, columns + rows))
         self.nonbasic = list(range(columns))
@@ -42,8 +44,12 @@ class Tableau:
         self.cells, self.denominator = (cells, pivot) if pivot > 0 else (-cells, -pivot)
         self.basic[row], self.nonbasic[column] = self.nonbasic[column], self.basic[row]
 
+    @property
+    def objective(self) -> Fraction:
+        return Fraction(self.cells[-1, -1], self.denominator)
+
     def strategies(self) -> tuple[Fractions, Fractions]:
-        """Both players' mixes, read from the bottom row and the last column."""
+        """The dual and the primal solution, each divided by the objective."""
         rows, columns = self.shape
         weights = np.full(columns + rows, Fraction(0), dtype=object)
         total = self.cells[rows, columns]
@@ -72,7 +78,7 @@ def solve_exact_simplex(
             tableau.pivot(row, column)
             unused.remove(row)
     _make_feasible(tableau, progress)
-    _optimise(tableau, progress)
+    optimise(tableau, progress)
     return tableau.strategies()
 
 
@@ -111,7 +117,8 @@ def _make_feasible(tableau: Tableau, progress: Progress) -> None:
         tableau.pivot(row, column)
 
 
-def _optimise(tableau: Tableau, progress: Progress) -> None:
+def optimise(tableau: Tableau, progress: Progress = silent) -> None:
+    """The primal simplex method, from a feasible basis of a bounded program."""
     rows, columns = tableau.shape
     stalls = 0
     while True:

@@ -56,7 +56,10 @@ def as_payoffs(data: object) -> Payoffs:
             "zerosum.load reads a file, a built-in name or a typed matrix"
         )
     if not isinstance(data, Sequence):
-        raise InputError(f"a payoff matrix is a list of rows, not {type(data).__name__}")
+        raise InputError(
+            f"a payoff matrix is a list of rows, not {type(data).__name__}"
+            + "; zerosum.bridge.to_matrix turns a tree into one" * hasattr(data, "total")
+        )
     return _from_rows(data)
 
 
@@ -153,7 +156,7 @@ def _from_sparse(data: Any) -> Any:
 def fits_floats(array: NDArray[Any]) -> bool:
     """Whether float64 holds every entry without rounding."""
     if array.dtype.kind in "iu" and array.itemsize == 8:
-        return bool(-_EXACT_FLOAT_LIMIT < array.min() and array.max() < _EXACT_FLOAT_LIMIT)
+        return bool(array.min() > -_EXACT_FLOAT_LIMIT and array.max() < _EXACT_FLOAT_LIMIT)
     return array.dtype.kind in "fiu"
 
 

@@ -63,6 +63,11 @@ def solve_matrix(
         raise
 
 
+def is_exact_by_default(shape: tuple[int, int]) -> bool:
+    """Where a person reads the answer, fractions are given for games of up to this size."""
+    return max(shape) <= 100
+
+
 def check_tolerance(tolerance: Any) -> float:
     if type(tolerance) is not float and isinstance(tolerance, Real):
         tolerance = float(tolerance)

@@ -1,0 +1,126 @@
+"""A matrix and its solution on the terminal: in full when small, and as a summary when large."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from zerosum.cli.output import say, show_table
+from zerosum.matrix.extreme import Mix, OptimalStrategies
+from zerosum.matrix.game import MatrixGame
+from zerosum.matrix.solution import Solution
+from zerosum.numbers import format_decimal, format_exact
+
+_MOST_ROWS_SHOWN = 20
+_MOST_COLUMNS_SHOWN = 12
+_HEAVIEST_SHOWN = 10
+_LONGEST_FRACTION = 40
+_LONGEST_DECIMAL = 6
+
+
+def format_payoff(payoff: Fraction) -> str:
+    """A short decimal if it is one exactly, since that is how people write it; else a fraction."""
+    text = format_exact(payoff)
+    if payoff.denominator > 8 and 10**_LONGEST_DECIMAL % payoff.denominator == 0:
+        decimal = format_decimal(payoff, 15)
+        return decimal if Fraction(decimal) == payoff else text
+    return text if len(text) <= _LONGEST_FRACTION else f"≈{format_decimal(payoff)}"
+
+
+def format_value(value: Fraction | float) -> str:
+    """`1/7 ≈ 0.142857`, or as much of that as is worth reading."""
+    if not isinstance(value, Fraction):
+        return format_decimal(value, 12)
+    exact, decimal = format_exact(value), format_decimal(value)
+    if len(exact) > 2 * _LONGEST_FRACTION:
+        return f"≈ {format_decimal(value, 12)} (--json gives the exact fraction)"
+    if value.denominator == 1:
+        return exact
+    return f"{exact} {'=' if Fraction(decimal) == value else '≈'} {decimal}"
+
+
+def show_game(game: MatrixGame, minimize: bool = False) -> None:
+    rows, columns = game.shape
+    meaning = "costs to the row player" if minimize else "payoffs to the row player"
+    total = f"; the two players' sum to {format_exact(game.total)}" if game.total else ""
+    say(f"{game.title + ': ' if game.title else ''}{rows:,} × {columns:,}, {meaning}{total}")
+    if rows <= _MOST_ROWS_SHOWN and columns <= _MOST_COLUMNS_SHOWN:
+        cells = ([format_payoff(payoff) for payoff in line] for line in game.fractions)
+        say()
+        show_table(
+            ["", *game.column_names],
+            ([name, *line] for name, line in zip(game.row_names, cells, strict=True)),
+        )
+    say()
+
+
+def show_solution(game: MatrixGame, solution: Solution[Any], minimize: bool = False) -> None:
+    say(f"Value: {format_value(solution.value)}{', as a cost' if minimize else ''}")
+    _show_mix("Row player", game.row_names, solution.row)
+    _show_mix("Column player", game.column_names, solution.column)
+    say()
+    say(proof_line(solution, minimize))
+
+
+def proof_line(solution: Solution[Any], minimize: bool) -> str:
+    if isinstance(solution.value, Fraction):
+        lower = upper = format_exact(solution.value)
+        if len(lower) > _LONGEST_FRACTION:
+            lower = upper = "the value"
+        gap = "gap 0, exactly"
+    else:
+        lower, upper = repr(solution.lower + 0.0), repr(solution.upper + 0.0)
+        gap = f"gap {solution.gap:.2g}, by {solution.method}"
+    if minimize:
+        return f"Proof: row's mix pays at most {upper}, column's exacts at least {lower} ({gap})."
+    return f"Proof: row's mix wins at least {lower}, column's concedes at most {upper} ({gap})."
+
+
+def _show_mix(player: str, names: Sequence[str], mix: Any) -> None:
+    shown = np.arange(len(mix))
+    used = np.flatnonzero(mix)
+    say()
+    if len(mix) <= _MOST_ROWS_SHOWN:
+        say(f"{player}:")
+    else:
+        shown = used
+        if len(used) > _MOST_ROWS_SHOWN:
+            shown = np.argsort(-mix, kind="stable")[:_HEAVIEST_SHOWN]
+        rest = f"; the {len(shown)} heaviest (--json gives all)" if len(shown) < len(used) else ""
+        say(f"{player} uses {len(used):,} of {len(mix):,} strategies{rest}:")
+    lines = [[f"  {names[place]}", f"{float(mix[place]):.2%}"] for place in shown]
+    if mix.dtype == object:
+        fractions = [format_exact(weight) for weight in mix[shown]]
+        if max(map(len, fractions)) <= _LONGEST_FRACTION:
+            for line, fraction in zip(lines, fractions, strict=True):
+                line.insert(1, fraction)
+    show_table([""] * len(lines[0]), lines)
+
+
+def show_extremes(game: MatrixGame, extremes: OptimalStrategies) -> None:
+    for player, names, mixes in (
+        ("row", game.row_names, extremes.row),
+        ("column", game.column_names, extremes.column),
+    ):
+        say()
+        if len(mixes) == 1 and extremes.complete:
+            say(f"The {player} player has just one optimal strategy:")
+        else:
+            say(f"Every mixture of these extreme strategies is optimal for the {player} player:")
+        _show_mixes(names, mixes)
+
+
+def _show_mixes(names: Sequence[str], mixes: Sequence[Mix]) -> None:
+    places = [
+        place
+        for place in range(len(names))
+        if len(names) <= _MOST_COLUMNS_SHOWN or any(mix[place] for mix in mixes)
+    ]
+    show_table(
+        ["", *(names[place] for place in places)],
+        (
+            [f"  {number}.", *(format_exact(mix[place]) for place in places)]
+            for number, mix in enumerate(mixes, 1)
+        ),
+    )

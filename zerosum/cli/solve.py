@@ -1,0 +1,144 @@
+"""`zerosum solve`: the value, the strategies and the proof."""
+
+from fractions import Fraction
+from typing import Any
+
+import click
+
+from zerosum.cli.kinds import matrix_of
+from zerosum.cli.options import GameCommand, Source, game_argument, json_flag, minimize_flag
+from zerosum.cli.output import json_exact, json_number, note, say, show_json, with_progress
+from zerosum.cli.show_matrix import show_extremes, show_game, show_solution
+from zerosum.errors import InputError
+from zerosum.matrix.extreme import DEFAULT_BUDGET, OptimalStrategies, extremes_around
+from zerosum.matrix.game import MatrixGame
+from zerosum.matrix.pure import pure_analysis
+from zerosum.matrix.solution import Solution
+from zerosum.matrix.solve import MAX_ENTROPY, is_exact_by_default
+from zerosum.numbers import format_exact
+from zerosum.solving import solve
+from zerosum.tree.model import GameTree
+
+_LARGEST_REMARKED_ON = 30
+_REMARK_BUDGET = 200_000
+_SADDLE_POINTS_SHOWN = 6
+
+
+@click.command("solve", cls=GameCommand)
+@game_argument()
+@click.option(
+    "--exact/--float",
+    default=None,
+    help="Fractions or floats. The default is exact up to 100 strategies a side.",
+)
+@click.option("--all", "every", is_flag=True, help="List every extreme optimal strategy.")
+@minimize_flag
+@click.option(
+    "--method",
+    default="auto",
+    help="For a matrix: simplex, interior-point, highs or max-entropy. "
+    "For a tree: backward-induction, sequence-form, normal-form, cfr, cfr+ or dcfr.",
+)
+@click.option("--tolerance", type=float, help="The gap allowed, as a share of the payoff range.")
+@json_flag
+def command(
+    source: Source,
+    exact: bool | None,
+    every: bool,
+    minimize: bool,
+    method: str,
+    tolerance: float | None,
+    as_json: bool,
+) -> None:
+    """Find the value, both optimal strategies, and the proof."""
+    loaded = source.load()
+    if isinstance(loaded, GameTree) and not every:
+        from zerosum.cli.solve_tree import solve_and_show
+
+        if minimize:
+            raise InputError("--minimize is for matrices; a tree holds MAX's payoffs")
+        solve_and_show(loaded, exact=exact, method=method, tolerance=tolerance, as_json=as_json)
+        return
+
+    game = matrix_of(loaded)
+    if exact is None:
+        exact = method != MAX_ENTROPY and (every or is_exact_by_default(game.shape))
+    solution = with_progress(
+        lambda progress: solve(
+            game,
+            exact=exact,
+            minimize=minimize,
+            method=method,
+            tolerance=tolerance,
+            progress=progress,
+        )
+    )
+    extremes = None
+    if every:
+        extremes = with_progress(lambda _: _extremes(game, solution, minimize, DEFAULT_BUDGET))
+        if not extremes.complete:
+            note("Note: the budget ran out, so there may be more extreme strategies than these")
+    if as_json:
+        show_json(_as_json(game, solution, extremes))
+        return
+    show_game(game, minimize)
+    show_solution(game, solution, minimize)
+    if extremes:
+        show_extremes(game, extremes)
+    elif max(game.shape) <= _LARGEST_REMARKED_ON:
+        _remark(game, solution, minimize)
+
+
+def _extremes(
+    game: MatrixGame, solution: Solution[Any], minimize: bool, budget: int
+) -> OptimalStrategies:
+    if not isinstance(solution.value, Fraction):
+        solution = solve(game, exact=True, minimize=minimize)
+    return extremes_around(game.payoffs, solution, minimize, budget)
+
+
+def _remark(game: MatrixGame, solution: Solution[Any], minimize: bool) -> None:
+    """What a teacher would add: the saddle points, and whether other answers are right too."""
+    points = pure_analysis(game, minimize=minimize).saddle_points
+    if points:
+        cells = [f"({game.row_names[row]}, {game.column_names[column]})" for row, column in points]
+        hidden = len(cells) - _SADDLE_POINTS_SHOWN
+        listed = ", ".join(cells[:_SADDLE_POINTS_SHOWN])
+        say(
+            f"Saddle point{'s' * (len(cells) > 1)}: {listed}{f' and {hidden} more' * (hidden > 0)}."
+        )
+    extremes = _extremes(game, solution, minimize, _REMARK_BUDGET)
+    if len(extremes.row) + len(extremes.column) > 2:
+        say("The optimum is not unique; --all lists every extreme optimal strategy.")
+    elif not extremes.complete:
+        say("The optimum may not be unique; --all looks for the others.")
+
+
+def _as_json(
+    game: MatrixGame, solution: Solution[Any], extremes: OptimalStrategies | None
+) -> dict[str, Any]:
+    result: dict[str, Any] = {
+        "value": json_number(solution.value),
+        "row": [float(weight) for weight in solution.row],
+        "column": [float(weight) for weight in solution.column],
+        "lower": json_number(solution.lower),
+        "upper": json_number(solution.upper),
+        "gap": json_number(solution.gap),
+        "row_names": game.row_names,
+        "column_names": game.column_names,
+        "method": solution.method,
+        "exact": None,
+    }
+    if isinstance(solution.value, Fraction):
+        result["exact"] = {
+            "value": format_exact(solution.value),
+            "row": json_exact(solution.row),
+            "column": json_exact(solution.column),
+        }
+    if extremes:
+        result["extreme"] = {
+            "row": [json_exact(mix) for mix in extremes.row],
+            "column": [json_exact(mix) for mix in extremes.column],
+        }
+        result["extreme_complete"] = extremes.complete
+    return result

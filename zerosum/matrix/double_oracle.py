@@ -1,0 +1,151 @@
+"""Games too large to write down: solve a subgame, ask each player for a best reply, and repeat."""
+
+import math
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from zerosum.errors import InputError, UnprovedError
+from zerosum.matrix.chunks import check_executor, run_chunks
+from zerosum.matrix.payoffs import Floats
+from zerosum.matrix.scaling import ROUNDING
+from zerosum.matrix.solution import Solution
+from zerosum.matrix.solve import DEFAULT_TOLERANCE, check_tolerance, solve_matrix
+from zerosum.progress import Progress
+
+Mix = dict[Any, float]
+Payoff = Callable[[Any, Any], float]
+
+_CHUNKS_A_ROUND = 16
+_ORACLE_SLACK = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class OracleSolution:
+    """Each player's mix as `{strategy: probability}`, with the bounds that best replies prove."""
+
+    value: float
+    row: Mix
+    column: Mix
+    lower: float
+    upper: float
+    rounds: int
+    method: str = "double-oracle"
+
+    @property
+    def gap(self) -> float:
+        return self.upper - self.lower
+
+
+def double_oracle(
+    payoff: Payoff,
+    best_row: Callable[[Mix], Hashable],
+    best_column: Callable[[Mix], Hashable],
+    *,
+    start: tuple[Hashable, Hashable],
+    tolerance: float = DEFAULT_TOLERANCE,
+    max_rounds: int = 10_000,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> OracleSolution:
+    """Solve a game given by `payoff(row, column)` and each player's best reply to a mix.
+
+    `start` is any one strategy of each player. The bounds are recomputed from `payoff`, and hold
+    as far as the replies are truly best. The tolerance is a share of the range of payoffs seen.
+    """
+    tolerance = check_tolerance(tolerance)
+    check_executor(executor)
+    if not isinstance(start, tuple | list) or len(start) != 2:
+        raise InputError("start is a pair: one strategy of each player")
+    if max_rounds < 1:
+        raise InputError(f"max_rounds must be 1 or more, not {max_rounds}")
+    subgame = _Subgame(payoff, executor)
+    subgame.add(*start)
+    solved: Solution[float] | None = None
+    for rounds in range(1, max_rounds + 1):
+        solved = solve_matrix(subgame.payoffs, start=solved)
+        row, column = _named(subgame.rows, solved.row), _named(subgame.columns, solved.column)
+        shape = subgame.payoffs.shape
+        i, j = subgame.add(best_row(dict(column)), best_column(dict(row)))
+        upper = float(subgame.payoffs[i, : shape[1]] @ solved.column)
+        lower = float(solved.row @ subgame.payoffs[: shape[0], j])
+        span = float(np.ptp(subgame.payoffs))
+        rounding = ROUNDING * float(np.abs(subgame.payoffs).max())
+        _check_replies(solved, lower, upper, _ORACLE_SLACK * span + rounding)
+        lower, upper = min(lower, solved.lower), max(upper, solved.upper)
+        result = OracleSolution(solved.value, row, column, lower, upper, rounds)
+        if progress:
+            progress(f"round {rounds:,}: the value is between {lower:.6g} and {upper:.6g}")
+        if result.gap <= max(tolerance * span, rounding):
+            return result
+        if subgame.payoffs.shape == shape:
+            break
+    raise UnprovedError(
+        f"the tolerance of {tolerance:g} was missed: after {rounds:,} rounds "
+        f"the value is between {lower!r} and {upper!r}",
+        solution=result,
+    )
+
+
+def _named(strategies: Iterable[Hashable], mix: Floats) -> Mix:
+    return {name: weight for name, weight in zip(strategies, mix.tolist(), strict=True) if weight}
+
+
+def _check_replies(solved: Solution[float], lower: float, upper: float, slack: float) -> None:
+    """A reply that a known strategy beats is not a best one, and would prove a false bound."""
+    for name, shortfall in (
+        ("best_row", solved.upper - upper),
+        ("best_column", lower - solved.lower),
+    ):
+        if shortfall > slack:
+            raise InputError(
+                f"{name} did not give a best reply: a strategy seen earlier beats it by {shortfall:.3g}"
+            )
+
+
+class _Subgame:
+    """The strategies found so far, each with its index, and every payoff among them."""
+
+    def __init__(self, payoff: Payoff, executor: Executor | None) -> None:
+        self.payoff, self.executor = payoff, executor
+        self.rows: dict[Hashable, int] = {}
+        self.columns: dict[Hashable, int] = {}
+        self.payoffs = np.empty((0, 0))
+
+    def add(self, row: Hashable, column: Hashable) -> tuple[int, int]:
+        old_rows, old_columns = self.payoffs.shape
+        try:
+            i = self.rows.setdefault(row, old_rows)
+            j = self.columns.setdefault(column, old_columns)
+        except TypeError:
+            raise InputError("strategies must be hashable: use tuples, not lists") from None
+        pairs = [(row, other) for other in self.columns] if i == old_rows else []
+        in_new_row = len(pairs)
+        if j == old_columns:
+            pairs += [(other, column) for other, index in self.rows.items() if index < old_rows]
+        size = max(1, math.ceil(len(pairs) / _CHUNKS_A_ROUND))
+        chunks = ((self.payoff, pairs[at : at + size]) for at in range(0, len(pairs), size))
+        found = [entry for part in run_chunks(_evaluate, chunks, self.executor) for entry in part]
+        grown = np.empty((len(self.rows), len(self.columns)))
+        grown[:old_rows, :old_columns] = self.payoffs
+        grown[old_rows:].flat = found[:in_new_row]
+        grown[:old_rows, old_columns:].flat = found[in_new_row:]
+        self.payoffs = grown
+        return i, j
+
+
+def _evaluate(payoff: Payoff, pairs: Sequence[tuple[Any, Any]]) -> list[float]:
+    entries = []
+    for row, column in pairs:
+        entry = payoff(row, column)
+        try:
+            finite = math.isfinite(entry)
+        except (TypeError, OverflowError):
+            finite = False
+        if not finite:
+            raise InputError(f"payoff({row!r}, {column!r}) is {entry!r}, not a finite number")
+        entries.append(float(entry))
+    return entries
