@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import IO, Any
 
 from zerosum.errors import InputError
-from zerosum.formats.reading import read_bytes, read_text
+from zerosum.formats.reading import NPY_START, read_bytes, read_text
 from zerosum.games.catalogue import CATALOGUE, built_in
 from zerosum.numbers import quote
 
+_LARGE_BYTES = 1_000_000
 _FILE_NAME = re.compile(r".*\.[A-Za-z][A-Za-z0-9]{1,7}|(?:~|\.{0,2})/.*|[A-Za-z]:\\.*")
 _NAME = re.compile(r"[^\W\d][\w ./\\'-]*(?::[\w, -]*)?")
 
@@ -116,6 +117,15 @@ def _read_file(path: Path, options: dict[str, Any]) -> Any:
     try:
         if path.is_dir():
             raise InputError("this is a folder; name a file in it")
+        if path.is_file() and (size := path.stat().st_size) > _LARGE_BYTES:
+            from zerosum.formats.large import check_size
+            from zerosum.formats.npy import read_npy
+
+            with path.open("rb") as file:
+                start = file.read(_LARGE_BYTES)
+            if start.startswith(NPY_START):
+                return read_npy(path)
+            check_size(start, size)
         return read_bytes(path.read_bytes(), path.name, **options)
     except FileNotFoundError:
         raise _not_found(str(path)) from None

@@ -54,6 +54,10 @@ _READING_FLAGS = {
         "--index/--no-index", default=None, help="The first column holds names, or does not."
     ),
     "sheet": click.option("--sheet", help="The workbook's sheet, by name or number."),
+    "decimal": click.option("--decimal", metavar="point|comma", help="The decimal mark."),
+    "delimiter": click.option(
+        "--delimiter", metavar="NAME", help="Between cells: comma, semicolon, tab, bar or space."
+    ),
 }
 
 

@@ -84,7 +84,7 @@ def parse_payoff(text: str, decimal: str, *, pair: bool) -> Payoff:
     if inner[:1] + inner[-1:] in ("()", "[]"):
         inner = inner[1:-1]
     for separator in (";", ", ", ","):
-        if len(parts := inner.split(separator)) == 2:
+        if len(parts := inner.split(separator)) == 2 and not re.match(r"0\d", parts[1]):
             return _number(parts[0], decimal), _number(parts[1], decimal)
     raise InputError(f"{quote(text)} is not a pair of payoffs such as (3, -3), as other cells are")
 

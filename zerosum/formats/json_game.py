@@ -52,13 +52,13 @@ def read_json(text: str, hints: Hints) -> Any:
     if isinstance(document, list):
         if hints.tree:
             return _tree({"tree": _parse(text, parse_number)})
-        return read_table(Sheet(_rows(document), delimiter="[", titled=False), _exactly(hints))
+        return read_lists(_rows(document), hints)
     if not isinstance(document, dict):
         raise InputError('a game in JSON is a list of rows, or has a "matrix" or a "tree"')
     _check_format(document.get("format", _Number(FORMAT)))
     kind = _kind(document)
     if kind == "matrix":
-        game = _matrix(document, hints)
+        game = _matrix(document)
     elif kind == "tree":
         game = _tree(_parse(text, parse_number))
     else:
@@ -70,8 +70,9 @@ def read_json(text: str, hints: Hints) -> Any:
     return game
 
 
-def _exactly(hints: Hints) -> Hints:
-    return replace(hints, decimal=hints.decimal or ".")
+def read_lists(rows: list[list[str]], hints: Hints) -> Any:
+    """A table from a program's nested lists, where the decimal mark is always a point."""
+    return read_table(Sheet(rows, "[", titled=False), replace(hints, decimal="."))
 
 
 def _parse(text: str, number: Any) -> Any:
@@ -165,10 +166,10 @@ def _total(document: dict[str, Any]) -> Fraction:
         raise type(error)(f'"total": {error}') from None
 
 
-def _matrix(document: dict[str, Any], hints: Hints) -> Any:
+def _matrix(document: dict[str, Any]) -> Any:
     sheet = Sheet(_rows(document["matrix"]), delimiter="[", titled=False)
     rows, columns = (_names(document.get(key), key) for key in ("rows", "columns"))
-    game = read_payoffs(sheet, rows, columns, _exactly(hints), title=_title(document))
+    game = read_payoffs(sheet, rows, columns, Hints(decimal="."), title=_title(document))
     if "total" in document and isinstance(game, MatrixGame):
         return replace(game, total=_total(document))
     return game

@@ -19,8 +19,8 @@ MATH_SYMBOLS = {
         for place, name in enumerate(_GREEK.split())
         if name in _CAPITALS
     },
-    **{"×": "times", "≤": "leq", "≥": "geq", "≠": "neq", "≈": "approx", "±": "pm", "·": "cdot"},
-    **{"→": "rightarrow", "←": "leftarrow", "∞": "infty", "∅": "emptyset"},
+    "×": "times", "≤": "leq", "≥": "geq", "≠": "neq", "≈": "approx", "±": "pm", "·": "cdot",
+    "→": "rightarrow", "←": "leftarrow", "∞": "infty", "∅": "emptyset",
 }
 LATEX_ESCAPES = {
     **{character: "\\" + character for character in "&%$#_{}"},

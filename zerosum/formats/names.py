@@ -4,13 +4,14 @@ A wrong guess would prove the answer to another game, so a doubt is an error tha
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
 from zerosum.errors import InputError
 from zerosum.formats.cells import Kind, kind_of, parse_cell
 from zerosum.formats.hints import Hints
+from zerosum.formats.layout import has_number
 from zerosum.numbers import quote
 
 # A corner made of these words heads the names below it; it is not itself a strategy.
@@ -79,6 +80,28 @@ def find_names(
     return True, True
 
 
+def clean_names(names: Sequence[str], prefix: str) -> list[str]:
+    return [
+        # A leading apostrophe keeps a spreadsheet from taking a name for a formula.
+        name[1:] if name[:1] == "'" and name[1:2] in tuple("=+-@'") else name or f"{prefix}{number}"
+        for number, name in enumerate((" ".join(name.split()) for name in names), 1)
+    ]
+
+
+def names_note(header: bool, index: bool, top: Sequence[str], side: Sequence[str]) -> list[str]:
+    """Where the names came from, with the flag for the other reading where there is one."""
+    if header and index:
+        numeric = [
+            flag for flag, line in (("header", top), ("index", side[1:])) if has_number(line)
+        ]
+        flags = " ".join(f"--no-{flag}" for flag in numeric)
+        other = f" (numbers too; {flags} reads those as payoffs)" if flags else ""
+        return [f"The first row and column are read as names{other}."]
+    if header:
+        return ["The first row is read as names, and the first column as payoffs."]
+    return ["The first column is read as names, and the first row as payoffs."] if index else []
+
+
 def _given(flag: bool | None, guess: bool) -> bool:
     return guess if flag is None else flag
 
@@ -107,9 +130,7 @@ def _numbers(cells: Sequence[str]) -> list[Fraction]:
 
 
 def _in_order(numbers: list[Fraction]) -> bool:
-    return (
-        len({(a < b) - (b < a) or place + 2 for place, (a, b) in enumerate(pairwise(numbers))}) == 1
-    )
+    return bool(numbers) and sorted(set(numbers)) in (numbers, numbers[::-1])
 
 
 def _may_be_levels(cells: Sequence[str], across: Sequence[str]) -> bool:
@@ -126,7 +147,9 @@ def _is_progression(cells: Sequence[str]) -> bool:
     return len(numbers) > 2 and numbers[0] >= 0 and len(steps) == 1 and min(steps) > 0
 
 
-def _counts(cells: Sequence[str], corner: str, names: Sequence[str], others: object) -> bool:
+def _counts(
+    cells: Sequence[str], corner: str, names: Sequence[str], others: Iterable[Sequence[str]]
+) -> bool:
     """Whether these alone step evenly, beside a corner that is not one of a series of names."""
     if not _is_progression(cells):
         return False

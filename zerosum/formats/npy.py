@@ -15,7 +15,6 @@ from zerosum.matrix.game import MatrixGame
 from zerosum.matrix.payoffs import check_shape
 from zerosum.numbers import to_float, to_fraction
 
-MAGIC = b"\x93NUMPY"
 _MAP_FROM_BYTES = 1 << 24
 
 

@@ -14,18 +14,17 @@ class Sheet:
     """Whether titles, notes and blank rows and columns may stand around the table."""
     lines: Sequence[int] = ()
     """Each row's line in the file, where that is known."""
-    workbook: bool = False
+    corner: tuple[int, int] | None = None
+    """In a workbook, the indices of the first cell."""
     title: str = ""
     notes: tuple[str, ...] = ()
 
-    def place(self, row: int, column: int | None = None) -> str:
+    def place(self, row: int, column: int) -> str:
         """Where in the file these indices lie, or nothing if the file has no lines."""
-        if not self.workbook:
+        if self.corner is None:
             return f"line {self.lines[row]}" if self.lines else ""
-        if column is None:
-            return f"sheet row {row + 1}"
-        letters, column = "", column + 1
+        letters, column = "", self.corner[1] + column + 1
         while column:
             column, letter = divmod(column - 1, 26)
             letters = chr(ord("A") + letter) + letters
-        return f"cell {letters}{row + 1}"
+        return f"cell {letters}{self.corner[0] + row + 1}"

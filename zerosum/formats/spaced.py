@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from zerosum.errors import InputError
 from zerosum.formats.cells import Kind, kind_of
 from zerosum.formats.layout import has_number
 
@@ -10,6 +11,7 @@ _QUOTED = r'"((?:[^"]|"")*)"(?!\S)|\'([^\'\s][^\']*)\'(?!\S)|“([^“”]*)”'
 # A no-break space between digits separates thousands, not cells.
 _WORD = re.compile(rf"{_QUOTED}|((?:\([^()]*\)|[^\s|]|(?<=\d)[\xa0\u202f\u2009](?=\d{{3}}\b))+)")
 _GAP = re.compile(r"\s{2,}|\t")
+_TITLE_WORD = re.compile(r"\b(?:matrix|table|homework|exercise|payoffs? (?:to|for|of|in))\b", re.I)
 _DETACHED = re.compile(r"(?<=\d) (?=[%€](?:\s|$))")
 
 
@@ -19,7 +21,8 @@ def words(line: str) -> list[str]:
 
 
 def split_spaced(lines: list[str]) -> list[list[str]]:
-    rows = [_join_name(words(line)) for line in lines]
+    lines = _without_r_indices(lines)
+    rows = [[line.strip()] if _is_title(line) else _join_name(words(line)) for line in lines]
     body = [place for place, row in enumerate(rows) if row and kind_of(row[-1]) is Kind.NUMBER]
     if not body:
         return rows
@@ -29,6 +32,8 @@ def split_spaced(lines: list[str]) -> list[list[str]]:
     _join_numbered_names([rows[place] for place in body])
     width = Counter(len(rows[place]) for place in reversed(body)).most_common(1)[0][0]
     for place in range(body[0] + 1):
+        if _is_title(lines[place]):
+            continue
         if len(wide[place]) in (width - 1, width) and len(wide[place]) > 1:
             if place < body[0] or _is_header(wide[place]):
                 rows[place] = wide[place]
@@ -38,6 +43,20 @@ def split_spaced(lines: list[str]) -> list[list[str]]:
     if len(rows[first]) == width - 1 and _is_indented(lines[first], [lines[at] for at in body[1:]]):
         rows[first] = ["", *rows[first]]
     return rows
+
+
+def _without_r_indices(lines: list[str]) -> list[str]:
+    """R prints `[,1]` and `[1,]` where a matrix has no names."""
+    tops = [line for line in lines if line.lstrip().startswith("[,")]
+    if len(tops) > 1:
+        raise InputError("R has wrapped this matrix into blocks; save it with write.csv")
+    return ["" if line in tops else re.sub(r"^ *\[\d+,\]", "", line) for line in lines]
+
+
+def _is_title(line: str) -> bool:
+    """Whether the line reads as a title, and so is not to be cut into names."""
+    titled = line.rstrip().endswith((":", "=")) or _TITLE_WORD.search(line[:200])
+    return bool(titled) and '"' not in line and not has_number(words(line)[-2:-1] or [""])
 
 
 def _is_header(row: list[str]) -> bool:

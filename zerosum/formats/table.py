@@ -10,7 +10,7 @@ from zerosum.errors import InputError
 from zerosum.formats.cells import Kind, kind_of
 from zerosum.formats.hints import Hints
 from zerosum.formats.layout import Layout, extent, filled, find_table, has_number
-from zerosum.formats.names import find_names
+from zerosum.formats.names import clean_names, find_names, names_note
 from zerosum.formats.sheet import Sheet
 from zerosum.formats.values import read_values
 from zerosum.limits import check_cells
@@ -52,8 +52,8 @@ def read_table(sheet: Sheet, hints: Hints) -> Game:
     notes = [*sheet.notes, *_layout_notes(sheet, layout), *names_note(header, index, top, side)]
     return read_payoffs(
         replace(sheet, rows=body, notes=tuple(notes)),
-        _or_default(side[header:], "R") if index else None,
-        _or_default(top, "C") if header else None,
+        clean_names(side[header:], "R") if index else None,
+        clean_names(top, "C") if header else None,
         hints,
         title=sheet.title or "".join(above[:1]),
         origins=(layout.table[header:], columns[index:]),
@@ -96,14 +96,6 @@ def _is_one_short(rows: list[list[str]], hints: Hints) -> bool:
     return counted or not has_number(side)
 
 
-def _or_default(names: Sequence[str], prefix: str) -> list[str]:
-    return [
-        # A leading apostrophe keeps a spreadsheet from taking a name for a formula.
-        name[1:] if name[:1] == "'" and name[1:2] in tuple("=+-@'") else name or f"{prefix}{number}"
-        for number, name in enumerate((" ".join(name.split()) for name in names), 1)
-    ]
-
-
 def _layout_notes(sheet: Sheet, layout: Layout) -> list[str]:
     notes = []
     for where, places in (("above", layout.above), ("below", layout.below)):
@@ -112,20 +104,6 @@ def _layout_notes(sheet: Sheet, layout: Layout) -> list[str]:
             text = quote(" ".join(filled(sheet.rows[places[0]])))
             notes.append(f"Skipped {where} the table: {text}{more}.")
     return notes
-
-
-def names_note(header: bool, index: bool, top: Sequence[str], side: Sequence[str]) -> list[str]:
-    """Where the names came from, with the flag for the other reading where there is one."""
-    if header and index:
-        numeric = [
-            flag for flag, line in (("header", top), ("index", side[1:])) if has_number(line)
-        ]
-        flags = " ".join(f"--no-{flag}" for flag in numeric)
-        other = f" (numbers too; {flags} reads those as payoffs)" if flags else ""
-        return [f"The first row and column are read as names{other}."]
-    if header:
-        return ["The first row is read as names, and the first column as payoffs."]
-    return ["The first column is read as names, and the first row as payoffs."] if index else []
 
 
 def read_payoffs(

@@ -43,9 +43,10 @@ def read_values(
     pairs = [_read(texts, mark, pair=True) for mark in marks] if commas else []
     fitting = {mark: each.values for mark, each in singles.items() if each.fault is None}
     paired = next((each.values for each in pairs if each.fault is None), None)
-    if not fitting:
-        if paired is None:
-            raise locate(*_fault(texts, [*singles.values(), *pairs], decimal))
+    if not fitting and paired is None:
+        raise locate(*_fault(texts, [*singles.values(), *pairs], decimal))
+    enclosed = decimal is None and all(re.fullmatch(r"\([\d ,]+\)", text) for text in texts)
+    if paired is not None and (enclosed or not fitting):
         return paired, ["Each cell is read as both players' payoffs."]
     if decimal:
         return fitting[decimal], []

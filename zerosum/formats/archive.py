@@ -1,0 +1,96 @@
+"""Looking inside a zipped workbook, before a reader that trusts it allocates anything."""
+
+import io
+import re
+import zipfile
+from xml.etree import ElementTree
+
+from zerosum.errors import LimitError
+
+MAX_UNPACKED_BYTES = 500_000_000
+MAX_SHEET_CELLS = 25_000_000
+
+_CELL = re.compile(rb"<(?:\w+:)?c\s[^<>]*?\br=[\"']([A-Za-z]+)(\d+)[\"'][^<>]*(?<!/)>")
+_ERROR = re.compile(rb'<c r="([A-Z]+)(\d+)"[^<>]* t="e"[^<>]*>(?:<f[^<]*(?:</f>)?)?<v>([^<]*)')
+_UNSAVED = re.compile(
+    rb'<c r="([A-Z]+)(\d+)"[^<>]*><f[^<>]*>([^<]*)(?:</f>)?(?:<v ?/>|<v></v>)?</c>'
+)
+_ODS_PART = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)([\s/][^<>]*)?>")
+_REPEATED = re.compile(rb"number-(?:rows|columns)-repeated=[\"'](\d{1,18})")
+
+
+def check_archive(data: bytes) -> None:
+    """Refuse a workbook that would unpack, or spread its cells, past the limits."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        size = sum(member.file_size for member in archive.infolist())
+        if size > MAX_UNPACKED_BYTES:
+            raise LimitError(
+                f"this workbook unpacks to {size / 1e6:,.0f} MB, past the limit of "
+                f"{MAX_UNPACKED_BYTES // 10**6} MB; save the table as CSV"
+            )
+        for member in archive.infolist():
+            with archive.open(member) as file:  # fails where the stated size is false
+                content = file.read(member.file_size + 1)
+            if member.filename == "content.xml":
+                _check_span(*_ods_span(content))
+            elif "worksheets/" in member.filename:
+                _check_span(*_xlsx_span(content))
+
+
+def _check_span(rows: int, columns: int) -> None:
+    if rows * columns > MAX_SHEET_CELLS:
+        raise LimitError(
+            f"a sheet's cells span {rows:,} rows and {columns:,} columns, past the limit of "
+            f"{MAX_SHEET_CELLS:,} cells in a sheet; delete any stray cell, or save the table as CSV"
+        )
+
+
+def _column(letters: bytes) -> int:
+    return sum((letter - 64) * 26**at for at, letter in enumerate(letters.upper()[:8][::-1]))
+
+
+def _xlsx_span(content: bytes) -> tuple[int, int]:
+    letters, digits = set(), set()
+    for cell in _CELL.finditer(content):
+        letters.add(cell[1])
+        digits.add(cell[2])
+    rows, columns = [int(row[:12]) for row in digits] or [0], [*map(_column, letters)] or [0]
+    return max(rows) - min(rows) + 1, max(columns) - min(columns) + 1
+
+
+def _ods_span(content: bytes) -> tuple[int, int]:
+    """The largest sheet's size, from the counts by which its rows and cells repeat."""
+    row = column = rows = columns = 0
+    largest = (0, 0)
+    for part in _ODS_PART.finditer(content):
+        attributes = part[2] or b""
+        count = int(repeated[1]) if (repeated := _REPEATED.search(attributes)) else 1
+        if part[1] == b"table":
+            row = rows = columns = 0
+        elif part[1] == b"table-row":
+            row, column = row + count, 0
+        else:
+            column += count
+            if b"value" in attributes:
+                rows, columns = row, max(columns, column)
+                largest = max(largest, (rows, columns), key=lambda span: span[0] * span[1])
+    return largest
+
+
+def valueless_cells(data: bytes, sheet: str) -> dict[tuple[int, int], str]:
+    """An .xlsx sheet's errors and unsaved formulas, by index. The reader shows them as blanks."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if "xl/workbook.xml" not in archive.namelist():
+            return {}
+        book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
+        entry = next(each for each in book.iterfind(".//{*}sheet") if each.get("name") == sheet)
+        key = next(value for name, value in entry.items() if name.endswith("}id"))
+        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+        target = next(link.attrib["Target"] for link in links if link.get("Id") == key)
+        content = archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
+    return {
+        (int(row) - 1, _column(letters) - 1): prefix + text.decode(errors="replace")
+        for pattern, mark, prefix in ((_ERROR, b't="e"', ""), (_UNSAVED, b"<f", "="))
+        if mark in content
+        for letters, row, text in pattern.findall(content)
+    }

@@ -1,0 +1,132 @@
+"""Writing a two-player table as delimited text, Markdown, LaTeX or a workbook."""
+
+import io
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from zerosum.errors import LimitError
+from zerosum.formats.cells import Kind, is_plain, kind_of
+from zerosum.formats.markup import escape_latex, escape_markdown, latex_number, one_line
+from zerosum.formats.table import Game
+from zerosum.matrix.game import MatrixGame
+from zerosum.numbers import format_exact, to_float, to_fraction
+
+_EXCEL_ROWS, _EXCEL_COLUMNS = 1_048_576, 16_384
+
+
+def names_of(game: Game) -> tuple[tuple[str, ...], ...]:
+    return (game.row_names, game.column_names) if isinstance(game, MatrixGame) else game.strategies
+
+
+def has_names(game: Game) -> bool:
+    return any(
+        name != f"{prefix}{number}"
+        for prefix, names in zip("RC", names_of(game), strict=False)
+        for number, name in enumerate(names, 1)
+    )
+
+
+def _decimal(value: Fraction) -> str:
+    """A short decimal where there is one, since a spreadsheet takes 1/2 for a date."""
+    if value.denominator > 1 and 10**20 % value.denominator == 0:
+        scaled = format_exact(value * 10**20)
+        return f"{Decimal(scaled + 'e-20'):f}".rstrip("0")
+    return format_exact(value)
+
+
+def _body(game: Game, number: Callable[[Fraction], str]) -> list[list[str]]:
+    """The cells: one payoff each in a zero-sum game, and both players' in any other."""
+    if isinstance(game, MatrixGame) and not game.total:
+        if game.payoffs.dtype == object:
+            return [[number(cell) for cell in row] for row in game.payoffs]
+        return [[str(cell).removesuffix(".0") for cell in row] for row in game.payoffs]
+    sides = (
+        (game.fractions, game.total - game.fractions)
+        if isinstance(game, MatrixGame)
+        else game.payoffs
+    )
+    return [
+        [f"({number(mine)}, {number(yours)})" for mine, yours in zip(*rows, strict=True)]
+        for rows in zip(*sides, strict=True)
+    ]
+
+
+def _with_names(game: Game, body: list[list[Any]], escape: Callable[[str], str]) -> list[list[Any]]:
+    rows, columns = (
+        [one_line(name) or f"{prefix}{number}" for number, name in enumerate(names, 1)]
+        for prefix, names in zip("RC", names_of(game), strict=True)
+    )
+    # A worded corner shows that names which look like numbers are names.
+    plain = all(kind_of(name) is Kind.WORD for name in rows + columns)
+    top = [escape(name) for name in ("" if plain else "Row \\ Column", *columns)]
+    return [top, *([escape(name), *row] for name, row in zip(rows, body, strict=True))]
+
+
+def _as_text(name: str) -> str:
+    """A name with the apostrophe that keeps a spreadsheet from running it as a formula."""
+    return f"'{name}" if name.startswith(tuple("=+-@'")) and not is_plain(name) else name
+
+
+def write_delimited(game: Game, delimiter: str) -> str:
+    def quoted(cell: str) -> str:
+        unsafe = re.search(r'[,;|"]|^[#%/\[{(<]|^sep=', cell)
+        return '"' + cell.replace('"', '""') + '"' if unsafe else cell
+
+    rows = _body(game, _decimal)
+    if rows[0][0].startswith("("):
+        rows = [[quoted(cell) for cell in row] for row in rows]
+    if has_names(game):
+        rows = _with_names(game, rows, lambda name: quoted(_as_text(name)))
+    text = "".join(delimiter.join(row) + "\n" for row in rows)
+    return text if text.isascii() else "\ufeff" + text  # without the mark, Excel garbles UTF-8
+
+
+def write_markdown(game: Game) -> str:
+    top, *rows = _with_names(game, _body(game, format_exact), escape_markdown)
+    rule = [":--"] + ["--:"] * (len(top) - 1)
+    title = f"# {escape_markdown(game.title)}\n\n" if one_line(game.title) else ""
+    return title + "".join(f"| {' | '.join(row)} |\n" for row in (top, rule, *rows))
+
+
+def write_latex(game: Game) -> str:
+    body = [[f"${cell}$" for cell in row] for row in _body(game, latex_number)]
+    top, *rows = (" & ".join(row) + r" \\" for row in _with_names(game, body, escape_latex))
+    title = [f"% Title: {one_line(game.title)}"] if one_line(game.title) else []
+    begin = rf"\begin{{tabular}}{{l|{'r' * game.shape[1]}}}"
+    return "\n".join([*title, begin, top, r"\hline", *rows, "\\end{tabular}\n"])
+
+
+def write_workbook(game: Game) -> tuple[bytes, list[str]]:
+    import xlsxwriter
+
+    if game.shape[0] + 3 > _EXCEL_ROWS or game.shape[1] + 1 > _EXCEL_COLUMNS:
+        raise LimitError(
+            f"a sheet has {_EXCEL_ROWS:,} rows and {_EXCEL_COLUMNS:,} columns, "
+            "too few for this game; use .csv or .npy"
+        )
+    body = [[_stored(cell) for cell in row] for row in _body(game, _decimal)]
+    title = [[one_line(game.title)], []] if one_line(game.title) else []
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
+        sheet, bold = book.add_worksheet("Payoffs"), book.add_format({"bold": True})
+        right = book.add_format({"align": "right"})
+        for down, row in enumerate(title + _with_names(game, body, str)):
+            for across, cell in enumerate(row):
+                named = across == 0 or down <= len(title)
+                write = sheet.write_string if isinstance(cell, str) else sheet.write_number
+                write(down, across, cell, bold if named else right)
+        sheet.autofit()
+    texts = any(isinstance(cell, str) and cell[0] != "(" for row in body for cell in row)
+    note = "Payoffs that a spreadsheet's numbers would round are written as text."
+    return buffer.getvalue(), [note] if texts else []
+
+
+def _stored(cell: str) -> float | str:
+    """A number, if it survives the 16 digits that are saved; otherwise its text."""
+    if not is_plain(cell) or len(cell) > 40:
+        return cell
+    exact = to_fraction(cell)
+    return float(exact) if to_fraction(float(f"{to_float(exact):.16g}")) == exact else cell

@@ -1,0 +1,101 @@
+"""Writing a game in the format that an extension names, with notes on what it cannot hold."""
+
+from dataclasses import replace
+from typing import Any
+
+from zerosum.errors import InputError
+from zerosum.formats import table_writers as tables
+from zerosum.formats.json_game import write_json
+from zerosum.formats.markup import one_line
+from zerosum.formats.npy import write_npy
+from zerosum.matrix.game import MatrixGame, NormalFormGame, as_matrix_game
+from zerosum.matrix.payoffs import as_dense, is_sparse
+from zerosum.numbers import format_exact, quote
+from zerosum.tree import GameTree
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".xlsx", ".md", ".tex", ".npy", ".nfg", ".efg")
+
+
+def write_game(game: Any, suffix: str) -> tuple[str | bytes, list[str]]:
+    suffix = suffix.lower()
+    if suffix not in SUFFIXES:
+        asked = f"write {quote(suffix)} files" if suffix else "tell the format without an extension"
+        raise InputError(f"cannot {asked}; use one of {' '.join(SUFFIXES)}")
+    game, notes = _of_fitting_kind(game, suffix)
+    if suffix == ".json":
+        return write_json(game), notes
+    if suffix == ".efg":
+        from zerosum.formats.efg import write_efg
+
+        return write_efg(game), notes
+    if suffix == ".nfg":
+        from zerosum.formats.nfg import write_nfg
+
+        return write_nfg(game), notes
+    content, more = _write_array(game) if suffix == ".npy" else _write_table(game, suffix)
+    return content, notes + more
+
+
+def _of_fitting_kind(game: Any, suffix: str) -> tuple[Any, list[str]]:
+    """The game as a tree or as a table, whichever the format holds."""
+    if isinstance(game, GameTree):
+        if suffix in (".json", ".efg"):
+            return game, []
+        from zerosum.bridge import to_matrix
+
+        return to_matrix(game), ["The tree is written as its reduced normal form."]
+    if hasattr(game, "moves"):
+        raise InputError("this game is given by its rules, and has no table or tree to write")
+    if hasattr(game, "payoff_matrices"):  # nashpy.Game
+        game = NormalFormGame(game.payoff_matrices)
+    if not isinstance(game, NormalFormGame) or suffix in (".efg", ".npy"):
+        game = as_matrix_game(game)
+    if is_sparse(game.payoffs):
+        game = replace(game, payoffs=as_dense(game.payoffs))
+    if suffix == ".efg":
+        from zerosum.bridge import to_tree
+
+        return to_tree(game), ["The table is written as a tree in which neither move is seen."]
+    return game, []
+
+
+def _write_array(game: MatrixGame) -> tuple[bytes, list[str]]:
+    content, notes = write_npy(game)
+    lost = {
+        "the names": tables.has_names(game),
+        "the title": game.title,
+        f"the constant sum {format_exact(game.total)}": game.total,
+    }
+    return content, notes + _left_out(".npy", lost)
+
+
+def _write_table(game: MatrixGame | NormalFormGame, suffix: str) -> tuple[str | bytes, list[str]]:
+    if len(game.shape) != 2:
+        raise InputError(f"a table has 2 players, not {len(game.shape)}; use .nfg or .json")
+    names = [name for side in tables.names_of(game) for name in side]
+    delimited = suffix in (".csv", ".tsv", ".txt")
+    lost = {
+        "the title": delimited and game.title,
+        "the players' names": isinstance(game, NormalFormGame)
+        and game.players != ("Player 1", "Player 2"),
+        "empty names, or line breaks and extra spaces in names": any(
+            not name or name != one_line(name) for name in names
+        ),
+    }
+    notes = _left_out(suffix, lost)
+    if delimited:
+        return tables.write_delimited(game, "," if suffix == ".csv" else "\t"), notes
+    if suffix == ".md":
+        return tables.write_markdown(game), notes
+    if suffix == ".tex":
+        text = tables.write_latex(game)
+        if "{[U+" in text:
+            notes.append("Characters that pdflatex cannot set are written as their code points.")
+        return text, notes
+    content, more = tables.write_workbook(game)
+    return content, notes + more
+
+
+def _left_out(suffix: str, lost: dict[str, Any]) -> list[str]:
+    listed = " or ".join(what for what, present in lost.items() if present)
+    return [f"A {suffix} file does not hold {listed}; .json does."] if listed else []
