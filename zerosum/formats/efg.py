@@ -6,10 +6,10 @@ from fractions import Fraction
 from operator import add
 
 from zerosum.errors import InputError
-from zerosum.formats.gambit_text import Tokens, braced, distinct, label
+from zerosum.formats.gambit_text import Tokens, braced, label
 from zerosum.numbers import format_exact
 from zerosum.tree.model import GameTree
-from zerosum.tree.nodes import PLAYERS, Subtree
+from zerosum.tree.nodes import PLAYERS, Subtree, distinct
 from zerosum.tree.probabilities import (
     check_probabilities,
     normalised,

@@ -1,7 +1,7 @@
 """What Gambit's two formats share: their tokens, their header and their labels."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from fractions import Fraction
 
 from zerosum.errors import InputError
@@ -109,17 +109,6 @@ class Tokens:
         if not players:
             raise self.error("the game has no players")
         return title, [name or f"Player {number}" for number, name in enumerate(players, 1)]
-
-
-def distinct(names: Sequence[str]) -> tuple[str, ...]:
-    """Gambit's labels may be empty or repeated; these get their number, to tell them apart."""
-    taken: dict[str, None] = {}
-    for number, name in enumerate(names, 1):
-        name = name or str(number)
-        while name in taken:
-            name = f"{name} ({number})"
-        taken[name] = None
-    return tuple(taken)
 
 
 def label(text: str) -> str:

@@ -6,10 +6,11 @@ from fractions import Fraction
 import numpy as np
 
 from zerosum.errors import LimitError
-from zerosum.formats.gambit_text import Tokens, braced, distinct, label
+from zerosum.formats.gambit_text import Tokens, braced, label
 from zerosum.limits import MAX_CELLS
 from zerosum.matrix.game import MatrixGame, NormalFormGame, as_matrix_game
 from zerosum.numbers import format_exact
+from zerosum.tree.nodes import distinct
 
 _MAX_PLAYERS = 32
 

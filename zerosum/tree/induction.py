@@ -61,6 +61,13 @@ def backward_induction(game: object) -> Induction:
     return Induction(tree, tuple(values))
 
 
+def best_branches(induction: Induction) -> list[int]:
+    """The first optimal branch at each of the tree's information sets."""
+    nodes, values = induction.tree.nodes, induction.values
+    numbers = (infoset.nodes[0] for infoset in induction.tree.infosets)
+    return [[values[child] for child in nodes[n].children].index(values[n]) for n in numbers]
+
+
 def require_perfect_information(tree: GameTree, method: str = "backward induction") -> None:
     """Refuse a tree with hidden information, and say what is hidden from whom."""
     if not tree.perfect_information:

@@ -1,6 +1,6 @@
 """Nodes: as a user writes them, nested, and as a checked tree holds them, numbered."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
@@ -80,6 +80,17 @@ def numbered(count: int) -> tuple[str, ...]:
 
 
 _NUMBERED = [tuple(map(str, range(1, count + 1))) for count in range(33)]
+
+
+def distinct(names: Sequence[str]) -> tuple[str, ...]:
+    """Names that can serve as moves: an empty or repeated one gets its number."""
+    taken: dict[str, None] = {}
+    for number, name in enumerate(names, 1):
+        name = name or str(number)
+        while name in taken:
+            name = f"{name} ({number})"
+        taken[name] = None
+    return tuple(taken)
 
 
 def _split(moves: Moves) -> tuple[tuple[str, ...], tuple[Any, ...]]:

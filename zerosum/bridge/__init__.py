@@ -1,0 +1,22 @@
+"""Where trees and matrices meet: converting either way, solving a tree, and checking the routes."""
+
+from zerosum.bridge.information import InformationValue, information_value, to_tree
+from zerosum.bridge.normal import NormalForm, normal_form, to_matrix
+from zerosum.bridge.routes import Confirmation, confirm
+from zerosum.bridge.scoring import guarantees
+from zerosum.bridge.solution import TreeSolution
+from zerosum.bridge.solving import solve_tree
+
+__all__ = [
+    "Confirmation",
+    "InformationValue",
+    "NormalForm",
+    "TreeSolution",
+    "confirm",
+    "guarantees",
+    "information_value",
+    "normal_form",
+    "solve_tree",
+    "to_matrix",
+    "to_tree",
+]

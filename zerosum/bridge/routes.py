@@ -1,0 +1,98 @@
+"""One tree, solved by routes that share no solving code, to see that they agree."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from zerosum.bridge.normal import NormalForm, normal_form
+from zerosum.bridge.solving import solve_tree
+from zerosum.errors import UnprovedError
+from zerosum.matrix.game import MatrixGame
+from zerosum.matrix.solution import Solution
+from zerosum.matrix.solve import solve_matrix
+from zerosum.notebook import Displayed
+from zerosum.numbers import format_exact
+from zerosum.progress import Progress
+from zerosum.tree.flat import flatten
+from zerosum.tree.induction import Induction, backward_induction, best_branches
+from zerosum.tree.model import GameTree
+from zerosum.tree.nodes import PLAYERS
+from zerosum.tree.recall import forgetting
+
+if TYPE_CHECKING:
+    from zerosum.nash import Verification
+
+
+@dataclass(frozen=True, eq=False)
+class Confirmation(Displayed):
+    """The exact value by each route, None where a route does not apply, and whether all agree."""
+
+    values: dict[str, Fraction | None]
+    """Under `backward_induction`, `normal_form` and `sequence_form`."""
+    problems: tuple[str, ...]
+    """Each check that failed, in words."""
+    normal_form: NormalForm
+    matrix_solution: Solution[Fraction]
+    nashpy: "Verification"
+    saddle_point: tuple[int, int] | None
+    """With perfect information, the cell of backward induction's strategies, if it is a saddle."""
+    notes: tuple[str, ...]
+    """Why a route does not apply."""
+
+    @property
+    def agrees(self) -> bool:
+        return not self.problems
+
+    @property
+    def matrix(self) -> MatrixGame:
+        return self.normal_form.matrix
+
+    def __repr__(self) -> str:
+        found = (f"{route} {format_exact(v)}" for route, v in self.values.items() if v is not None)
+        return f"<Confirmation, {'agrees' if self.agrees else 'DISAGREES'}: {', '.join(found)}>"
+
+
+def confirm(game: object, *, progress: Progress | None = None) -> Confirmation:
+    """Solve by backward induction, the matrix's LP and the sequence form; check against nashpy."""
+    form = normal_form(game)  # first, so that a tree past the limit is refused at once
+
+    from zerosum.nash import verify
+
+    tree, problems, saddle = form.tree, [], None
+    solution = solve_matrix(form.matrix, exact=True, progress=progress)
+    values = {"backward_induction": None, "normal_form": solution.value, "sequence_form": None}
+    notes = [
+        f"{reason}, so the sequence form does not apply"
+        for reason in forgetting(tree, flatten(tree, exact=False)).values()
+    ]
+    if not notes:
+        values["sequence_form"] = _by_sequence_form(tree, problems, progress)
+    if tree.perfect_information:
+        induction = backward_induction(tree)
+        values["backward_induction"], saddle = induction.value, _saddle_point(form, induction)
+        if saddle is None:
+            problems.append("backward induction's strategies are not a saddle point of the matrix")
+    if len(set(values.values()) - {None}) > 1:
+        problems.append("the routes give different values")
+    nashpy = verify(form.matrix)
+    if not nashpy.agrees:
+        problems.append("nashpy did not confirm the matrix's value")
+    return Confirmation(values, tuple(problems), form, solution, nashpy, saddle, tuple(notes))
+
+
+def _by_sequence_form(tree: GameTree, problems: list[str], progress: Progress | None) -> Fraction:
+    try:
+        return solve_tree(tree, exact=True, method="sequence-form", progress=progress).value
+    except UnprovedError as error:
+        problems.append(str(error))
+        return error.solution.value
+
+
+def _saddle_point(form: NormalForm, induction: Induction) -> tuple[int, int] | None:
+    chosen = list(zip(form.tree.infosets, best_branches(induction), strict=True))
+    row, column = (
+        form.strategy_index(player, [k for infoset, k in chosen if infoset.player == player])
+        for player in PLAYERS
+    )
+    payoffs = form.matrix.payoffs
+    return (row, column) if payoffs[row].min() == payoffs[:, column].max() else None

@@ -1,0 +1,123 @@
+"""What `zerosum solve` does with a tree."""
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from itertools import islice
+from typing import Any
+
+from zerosum.bridge.solution import TreeSolution
+from zerosum.bridge.solving import solve_tree
+from zerosum.cli.output import json_number, note, say, show_json, show_table, with_progress
+from zerosum.cli.tree_display import one_line, player_name
+from zerosum.errors import UnprovedError
+from zerosum.numbers import format_decimal, format_exact, format_number
+from zerosum.tree.cfr import VARIANTS
+from zerosum.tree.induction import backward_induction
+from zerosum.tree.model import GameTree
+
+_MOST_EXACT_NODES = 5_000
+_MOST_LINES = 30
+
+
+def solve_and_show(
+    tree: GameTree, *, exact: bool | None, method: str, tolerance: float | None, as_json: bool
+) -> TreeSolution[Any]:
+    """Solve and print. An answer that missed its tolerance is printed, and the error raised."""
+    if exact is None:
+        approximate = method in VARIANTS or tolerance is not None
+        exact = not approximate and len(tree.nodes) <= _MOST_EXACT_NODES
+
+    def show(solution: TreeSolution[Any], proved: bool) -> None:
+        for line in solution.notes:
+            note(f"Note: {line}")
+        if as_json:
+            show_json(_as_json(solution))
+        else:
+            _show_text(tree, solution, proved)
+
+    try:
+        solution = with_progress(
+            lambda progress: solve_tree(
+                tree, exact=exact, method=method, tolerance=tolerance, progress=progress
+            )
+        )
+    except UnprovedError as error:
+        if error.solution is not None:
+            show(error.solution, proved=False)
+        raise
+    show(solution, proved=True)
+    return solution
+
+
+def _written(odds: Mapping[Any, Any], write: Callable[[Any], Any]) -> dict[str, Any]:
+    return {
+        key: _written(value, write) if isinstance(value, Mapping) else write(value)
+        for key, value in odds.items()
+    }
+
+
+def _as_json(solution: TreeSolution[Any]) -> dict[str, Any]:
+    answer: dict[str, Any] = {"value": solution.value, "strategies": solution.strategies}
+    if solution.mixed:
+        answer["mixed"] = solution.mixed
+    proof = {"lower": solution.lower, "upper": solution.upper, "gap": solution.gap}
+    result = _written(answer | proof, json_number) | {"method": solution.method}
+    result["exact"] = _written(answer, format_exact) if type(solution.value) is Fraction else None
+    if solution.curve:
+        result["curve"] = solution.curve
+    return result
+
+
+def with_decimal(value: Fraction | float) -> str:
+    rounded = isinstance(value, Fraction) and value.denominator > 1
+    return format_number(value) + (f" ≈ {format_decimal(value)}" if rounded else "")
+
+
+def _show_text(tree: GameTree, solution: TreeSolution[Any], proved: bool) -> None:
+    if tree.title:
+        say(one_line(tree.title))
+    heading = "Value" if proved else "Estimate, short of the tolerance"
+    other = f"; MIN gets {format_number(tree.total - solution.value)}" if tree.total else ""
+    say(f"{heading}: {with_decimal(solution.value)} to {player_name(tree, 'max')}{other}")
+    if solution.method == "backward-induction":
+        _show_best_play(tree)
+    for player, behaviour in solution.strategies.items():
+        if player in solution.mixed:
+            rows = ([one_line(n), format_number(p)] for n, p in solution.mixed[player].items())
+            say()
+            show_table([f"{player_name(tree, player)} draws, before play", "Probability"], rows)
+        elif behaviour:
+            _show_behaviour(player_name(tree, player), behaviour)
+    say()
+    lower, upper = (
+        format_exact(bound) if isinstance(bound, Fraction) else format_decimal(bound, 12)
+        for bound in (solution.lower, solution.upper)
+    )
+    say(f"Proof: MAX gets at least {lower} against every reply; MIN concedes at most {upper}.")
+    iterations = f", {solution.curve[-1][0]:,} iterations" if solution.curve else ""
+    say(f"Gap: {format_decimal(solution.gap, 2)}. Method: {solution.method}{iterations}.")
+
+
+def _show_best_play(tree: GameTree) -> None:
+    induction = backward_induction(tree)
+    if best := induction.best_moves():
+        say(f"Best first move{'s' * (len(best) > 1)}: {_some(best, ', ')}")
+    if line := induction.principal_line:
+        say(f"Principal line: {_some(line, ' → ')}")
+
+
+def _some(moves: tuple[str, ...], between: str) -> str:
+    more = f" … and {len(moves) - _MOST_LINES:,} more" if len(moves) > _MOST_LINES else ""
+    return between.join(map(one_line, moves[:_MOST_LINES])) + more
+
+
+def _show_behaviour(player: str, behaviour: dict[str, dict[str, Any]]) -> None:
+    def play(odds: dict[str, Any]) -> str:
+        played = {one_line(move): p for move, p in odds.items() if p}
+        return ", ".join(m if p == 1 else f"{m} ({format_number(p)})" for m, p in played.items())
+
+    say()
+    rows = ([one_line(name), play(odds)] for name, odds in islice(behaviour.items(), _MOST_LINES))
+    show_table([f"{player} at", "plays"], rows, left=2)
+    if len(behaviour) > _MOST_LINES:
+        say(f"… and {len(behaviour) - _MOST_LINES:,} more information sets; --json lists them all")

@@ -1,0 +1,69 @@
+"""Showing a tree, and its matrix, in the terminal."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from zerosum.cli.output import say, show_table
+from zerosum.matrix.game import MatrixGame
+from zerosum.numbers import format_exact
+from zerosum.tree.model import GameTree
+
+_MOST_NODES = 60
+_MOST_ROWS = 30
+_MOST_COLUMNS = 12
+_WIDEST_HEADER = 60
+
+
+def one_line(name: str) -> str:
+    return " ".join(name.split())
+
+
+def player_name(tree: GameTree, player: str) -> str:
+    """`MAX`, or `Alice (MAX)` where the file names the player."""
+    given, role = one_line(tree.players[player == "min"]), player.upper()
+    return role if given.upper() == role else f"{given} ({role})"
+
+
+def show_outline(tree: GameTree, values: Sequence[Fraction] | None = None) -> None:
+    """One line for each node, with its backed-up value where there is one."""
+    indents: list[str] = []
+    for number, node in enumerate(tree.nodes[:_MOST_NODES]):
+        lead = indent = ""
+        if node.parent >= 0:
+            parent = tree.nodes[node.parent]
+            last = node.branch == len(parent.moves) - 1
+            move = one_line(parent.moves[node.branch])
+            if parent.kind == "chance":
+                move += f" ({format_exact(parent.probabilities[node.branch])})"
+            lead = f"{indents[node.parent]}{'└─' if last else '├─'} {move}: "
+            indent = indents[node.parent] + ("   " if last else "│  ")
+        indents.append(indent)
+        if node.kind == "leaf":
+            say(lead + format_exact(node.payoff))
+            continue
+        who = "chance" if node.kind == "chance" else node.kind.upper()
+        infoset = "" if node.infoset is None else f" [{one_line(node.infoset)}]"
+        say(f"{lead}{who}{infoset}{f' = {format_exact(values[number])}' if values else ''}")
+    if len(tree.nodes) > _MOST_NODES:
+        say(f"… and {len(tree.nodes) - _MOST_NODES:,} more nodes")
+
+
+def show_corner(matrix: MatrixGame) -> None:
+    """As much of the matrix as can be read. Long names go in a key below it."""
+    rows = [one_line(name) for name in matrix.row_names[:_MOST_ROWS]]
+    columns = [one_line(name) for name in matrix.column_names[:_MOST_COLUMNS]]
+    key: list[tuple[str, str]] = []
+    for letter, names, width in (("R", rows, max(map(len, rows))), ("C", columns, 0)):
+        if (width or sum(map(len, names))) > _WIDEST_HEADER:
+            codes = [f"{letter}{number}" for number in range(1, len(names) + 1)]
+            key += zip(codes, names, strict=True)
+            names[:] = codes
+    corner = MatrixGame(matrix.payoffs[: len(rows), : len(columns)]).fractions
+    cells = ([name, *map(format_exact, row)] for name, row in zip(rows, corner, strict=True))
+    show_table(["", *columns], cells)
+    if corner.shape != matrix.shape:
+        say(f"… the first {len(rows)} rows and {len(columns)} columns; convert writes all of it")
+    if key:
+        say()
+        for code, name in key:
+            say(f"{code} = {name}")

@@ -1,0 +1,51 @@
+"""The ways to solve a sequence form, quickest first. The caller checks each candidate."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from zerosum.progress import Progress
+from zerosum.tree.flat import FlatTree, Policy, flatten
+from zerosum.tree.model import GameTree
+from zerosum.tree.sequence_exact import sharpen, solve_by_pivoting
+from zerosum.tree.sequence_form import policy_from_plans, sequence_form
+
+_SMALL_SLOTS = 80
+_SMALL_NODES = 2_000
+_NOISE_LEVELS = (1e-9, 1e-12)
+
+
+def sequence_form_policies(tree: GameTree, flat: FlatTree, progress: Progress) -> Iterator[Policy]:
+    """Candidates in `flat`'s kind of number. The last is optimal whatever floats have done."""
+    if flat.starts[-1] <= _SMALL_SLOTS and len(tree.nodes) <= _SMALL_NODES:
+        policies = _pivoted(flat if flat.exact else flatten(tree, exact=True), progress)
+    else:
+        policies = _guided_by_floats(tree, flat, progress)
+    return (policy.astype(flat.payoffs.dtype, copy=False) for policy in policies)
+
+
+def _pivoted(flat: FlatTree, progress: Progress) -> Iterator[Policy]:
+    form = sequence_form(flat)
+    yield policy_from_plans(flat, form, solve_by_pivoting(form, Fraction, progress))
+
+
+def _guided_by_floats(tree: GameTree, flat: FlatTree, progress: Progress) -> Iterator[Policy]:
+    from zerosum.tree.sequence_highs import solve_with_highs
+
+    rough = flatten(tree, exact=False) if flat.exact else flat
+    form = sequence_form(rough)
+    progress(f"sequence form: {form.maximiser.size:,} × {form.minimiser.size:,} sequences")
+    sides = solve_with_highs(form)
+    if sides and not flat.exact:
+        yield policy_from_plans(rough, form, (sides[0].plan, sides[1].plan))
+
+    from flint import fmpq
+
+    precise = flat if flat.exact else flatten(tree, exact=True)
+    form = sequence_form(precise)
+    if sides:
+        for noise in _NOISE_LEVELS:
+            progress("sequence form: making the answer exact")
+            row = sharpen(form, sides[0], noise, fmpq)
+            column = sharpen(form.swapped(), sides[1], noise, fmpq)
+            yield policy_from_plans(precise, form, (row, column))
+    yield policy_from_plans(precise, form, solve_by_pivoting(form, fmpq, progress))
