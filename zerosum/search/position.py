@@ -74,8 +74,8 @@ class Position:
 
     @property
     def board(self) -> str:
-        """The game's own drawing of the position; empty if it has none."""
-        return str(self._rules.game.draw(self.state)) if hasattr(self._rules.game, "draw") else ""
+        """The game's own drawing of the position, or else the state as Python writes it."""
+        return str(getattr(self._rules.game, "draw", repr)(self.state))
 
     def after(self, move: str) -> "Position":
         """The position after a move, given by name."""

@@ -14,6 +14,10 @@ from zerosum.search.trace import Watcher
 from zerosum.search.walk import Call
 
 
+class ChanceError(InputError):
+    """Plain minimax met a move of chance."""
+
+
 def minimax(game: Rules, state: Any, depth: float) -> Call[Number]:
     """MAX takes the greatest of the moves' values, and MIN the least."""
     moves = game.moves(state)
@@ -21,7 +25,7 @@ def minimax(game: Rules, state: Any, depth: float) -> Call[Number]:
         return game.evaluate(state) if moves else game.payoff(state)
     player = game.player(state)
     if player == CHANCE:
-        raise InputError("minimax has no rule for chance's moves; use expectiminimax")
+        raise ChanceError("minimax has no rule for chance's moves; use expectiminimax")
     values = []
     for move in moves:
         values.append((yield move, minimax(game, game.play(state, move), depth - 1)))

@@ -44,3 +44,6 @@ class TreeRules:
 
     def name(self, state: int, move: int) -> str:
         return self.nodes[state].moves[move]
+
+    def draw(self, state: int) -> str:
+        return ""  # a node's number would tell the reader nothing

@@ -43,7 +43,7 @@ class DiceRace:
     players = ("X", "O")
     max_payoff = 1
 
-    def __init__(self, points: int = 3, faces: int = 4) -> None:
+    def __init__(self, points: int = 2, faces: int = 3) -> None:
         if not (1 <= points <= MAX_POINTS and 1 <= faces <= MAX_FACES):
             raise InputError(
                 f"a dice race has 1 to {MAX_POINTS} points and a die of 1 to {MAX_FACES} faces, "
@@ -96,7 +96,7 @@ class DiceRace:
         if not match:
             raise InputError(
                 f"{quote(text)} is not a position; give X's distances from home, O's, and who is "
-                "to roll, as in 4,2/4,3/X, or who has rolled what, as in 4,2/4,3/X2"
+                "to roll, as in 3,1/3,2/X, or who has rolled what, as in 3,1/3,2/X2"
             )
         x, o = (self._side(*match.group(k, k + 1, k + 2)) for k in (1, 4))
         turn, roll = "XO".index(match[7]), int(match[8] or 0)

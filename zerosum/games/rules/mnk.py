@@ -1,6 +1,7 @@
 """Tic-tac-toe and its larger relatives: k in a row on a board of m rows and n columns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import product
 
 from zerosum.errors import InputError, LimitError
 from zerosum.numbers import quote
@@ -8,6 +9,7 @@ from zerosum.search.protocol import MAX, MIN, Player
 
 WIN = 10
 MAX_SIDE = 19
+_REFLECTED_MARKS = 3
 
 State = tuple[int, int, int]
 """X's cells and O's, as bits, and the payoff if somebody has won."""
@@ -32,6 +34,15 @@ class MNK:
             cell: [line for line in self._lines if line & bit] for cell, bit in self._cells
         }
         self._rank = {cell: -len(lines) for cell, lines in self._through.items()}
+        self._images = [tuple(1 << image for image in self._reflect(c - 1)) for c, _ in self._cells]
+
+    def _reflect(self, cell: int) -> Iterator[int]:
+        """Where each of the board's symmetries takes a cell."""
+        row, column = divmod(cell, self.columns)
+        for down, right in product((row, self.rows - 1 - row), (column, self.columns - 1 - column)):
+            yield down * self.columns + right
+            if self.rows == self.columns:
+                yield right * self.columns + down
 
     def _all_lines(self) -> Iterator[int]:
         reach = self.k - 1
@@ -75,6 +86,17 @@ class MNK:
         lead = sum(4 ** (x & line).bit_count() for line in self._lines if not o & line)
         lead -= sum(4 ** (o & line).bit_count() for line in self._lines if not x & line)
         return (WIN - 1) * lead / (abs(lead) + 4**self.k)
+
+    def key(self, state: State) -> Hashable:
+        """Early positions are the costly ones, so only they are matched with their reflections."""
+        x, o, _ = state
+        if not 0 < (x | o).bit_count() <= _REFLECTED_MARKS:
+            return state
+        return min(zip(self._reflections(x), self._reflections(o), strict=True))
+
+    def _reflections(self, cells: int) -> Iterable[int]:
+        images = [self._images[cell - 1] for cell, bit in self._cells if cells & bit]
+        return map(sum, zip(*images, strict=True)) if images else [0] * len(self._images[0])
 
     def order(self, state: State, moves: Sequence[int]) -> Sequence[int]:
         """Cells that win, then cells that block, then those on the most lines."""

@@ -1,0 +1,85 @@
+"""One game in plain sight, against the engine."""
+
+import random
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from zerosum.cli.output import note, say, with_progress
+from zerosum.cli.prompts import ask
+from zerosum.cli.search_report import show_board, show_moves, value_text
+from zerosum.search import CHANCE, MIN, Position, choose_move, search
+from zerosum.search.position import list_moves
+from zerosum.search.protocol import Player
+
+
+@dataclass(frozen=True)
+class BoardMatch:
+    game: Any
+    human: Player
+    strength: str
+    seconds: float
+    dice: random.Random
+
+    def play(self, here: Position) -> None:
+        yours, theirs = here.players[::-1] if self.human == MIN else here.players
+        say(f"You are {yours}; the engine is {theirs} ({self.strength}).")
+        say("Type a move, or hint, undo or quit.")
+        earlier_turns: list[Position] = []
+        while (payoff := here.payoff) is None:
+            if here.player != self.human:
+                move = self._engine_move(here)
+                say(f"Chance: {move}." if here.player == CHANCE else f"{theirs} plays {move}.")
+                here = here.after(move)
+            elif (chosen := self._your_move(here, can_undo=bool(earlier_turns))) is None:
+                here = earlier_turns.pop()
+            else:
+                earlier_turns.append(here)
+                here = here.after(chosen)
+        say()
+        show_board(here)
+        self._show_result(payoff)
+
+    def _engine_move(self, here: Position) -> str:
+        seed = self.dice.getrandbits(64)
+        return with_progress(
+            lambda progress: choose_move(
+                self.game,
+                here,
+                strength=self.strength,
+                seed=seed,
+                time_limit=self.seconds,
+                progress=progress,
+            )
+        )
+
+    def _your_move(self, here: Position, can_undo: bool) -> str | None:
+        """The move, or None to take the last one back."""
+        say()
+        show_board(here)
+        prompt = f"Your move ({list_moves(here.moves)}): "
+        while not isinstance(reply := ask(prompt, here.moves, ("hint", "undo")), int):
+            if reply == "hint":
+                self._show_hint(here)
+            elif can_undo:
+                say("Your last move is taken back.")
+                return None
+            else:
+                note("There is no move to take back.")
+        return here.moves[reply]
+
+    def _show_hint(self, here: Position) -> None:
+        found = with_progress(
+            lambda progress: search(
+                self.game, here, time_limit=self.seconds, exact=True, progress=progress
+            )
+        )
+        show_moves(here, found)
+        if not found.proved:
+            say("A value marked ~ is an estimate.")
+
+    def _show_result(self, payoff: Fraction) -> None:
+        total = getattr(self.game, "total", 0)
+        yours = total - payoff if self.human == MIN else payoff
+        verdict = "A draw" if 2 * yours == total else "You win" if 2 * yours > total else "You lose"
+        say(f"{verdict}. Your payoff is {value_text(yours)}.")
