@@ -14,6 +14,7 @@ from zerosum.cli.user_game import load_game
 from zerosum.errors import InputError
 from zerosum.search import MAX, MIN, Position
 from zerosum.search.engine import STRENGTHS, THINKING_SECONDS
+from zerosum.search.protocol import Player
 from zerosum.tree import GameTree
 
 _SIDES = {"first": 0, "second": 1, "row": 0, "column": 1, "x": 0, "o": 1, "max": 0, "min": 1}
@@ -86,6 +87,6 @@ def _play_board(
 ) -> None:
     # From a position, somebody who names no side expects to be the one to move.
     takes_over = side is None and start.player == MIN and not interactive()
-    human = MIN if takes_over or _side(side) else MAX
+    human: Player = MIN if takes_over or _side(side) else MAX
     strength = strength or choose("How strong an opponent?", STRENGTHS, "perfect")
     BoardMatch(game, human, strength, seconds, dice).play(start)

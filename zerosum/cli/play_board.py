@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from zerosum.cli.output import note, say, with_progress
-from zerosum.cli.prompts import ask
+from zerosum.cli.prompts import ask, read_line
 from zerosum.cli.search_report import show_board, show_moves, value_text
 from zerosum.search import CHANCE, MIN, Position, choose_move, search
 from zerosum.search.position import list_moves
@@ -26,8 +26,13 @@ class BoardMatch:
         say(f"You are {yours}; the engine is {theirs} ({self.strength}).")
         say("Type a move, or hint, undo or quit.")
         earlier_turns: list[Position] = []
-        while (payoff := here.payoff) is None:
-            if here.player != self.human:
+        while True:
+            if (payoff := here.payoff) is not None:
+                self._show_result(here, payoff)
+                if not (earlier_turns and _wants_undo()):
+                    return
+                here = earlier_turns.pop()
+            elif here.player != self.human:
                 move = self._engine_move(here)
                 say(f"Chance: {move}." if here.player == CHANCE else f"{theirs} plays {move}.")
                 here = here.after(move)
@@ -36,9 +41,6 @@ class BoardMatch:
             else:
                 earlier_turns.append(here)
                 here = here.after(chosen)
-        say()
-        show_board(here)
-        self._show_result(payoff)
 
     def _engine_move(self, here: Position) -> str:
         seed = self.dice.getrandbits(64)
@@ -78,8 +80,15 @@ class BoardMatch:
         if not found.proved:
             say("A value marked ~ is an estimate.")
 
-    def _show_result(self, payoff: Fraction) -> None:
+    def _show_result(self, here: Position, payoff: Fraction) -> None:
+        say()
+        show_board(here)
         total = getattr(self.game, "total", 0)
         yours = total - payoff if self.human == MIN else payoff
         verdict = "A draw" if 2 * yours == total else "You win" if 2 * yours > total else "You lose"
         say(f"{verdict}. Your payoff is {value_text(yours)}.")
+
+
+def _wants_undo() -> bool:
+    reply = read_line("Type undo to take your last move back, or press Enter to leave: ")
+    return reply.lower() in ("undo", "u")

@@ -6,18 +6,18 @@ from zerosum.cli.output import say, show_table
 from zerosum.numbers import format_decimal, format_exact
 from zerosum.search import MIN, Position, SearchResult
 
-_SHORT_FRACTION = 16
+_PLAIN_DENOMINATOR = 100
 
 
 def value_text(value: Fraction, *, estimate: bool = False) -> str:
-    """`+10`, `-3/8` or `~+0.25`. A long fraction is rounded; `--json` has all of it."""
+    """`+10`, `-3/8` or `~+0.25`. An awkward fraction is rounded too; `--json` has all of it."""
     sign = "+" if value > 0 else ""
     if estimate:
         return f"~{sign}{format_decimal(value, 3)}"
-    text = format_exact(value)
-    if value.denominator > 1 and len(text) > _SHORT_FRACTION:
-        return f"{sign}{format_decimal(value, 9)}…"
-    return sign + text
+    if value.denominator <= _PLAIN_DENOMINATOR:
+        return sign + format_exact(value)
+    rounded = f"≈ {sign}{format_decimal(value, 4)}"
+    return f"{sign}{format_exact(value)} {rounded}" if value.denominator < 10**9 else rounded
 
 
 def side_name(here: Position) -> str:

@@ -11,10 +11,10 @@ from typing import Any
 
 from zerosum.cli.options import Source
 from zerosum.errors import InputError
+from zerosum.search.rules import METHODS
 
 _PYTHON_FILE = re.compile(r"(?P<path>.+\.py)(?::(?P<name>\w*))?")
 _MODULE = "zerosum_user_game"
-_METHODS = ("start", "player", "moves", "play", "payoff")
 _OPTIONAL_METHODS = ("probability", "evaluate", "order", "key", "parse", "text", "draw", "name")
 _ATTRIBUTES = ("max_payoff", "players", "title")
 
@@ -34,12 +34,12 @@ def load_game(source: Source, *, tree: bool) -> Any:
     if callable(game):
         with _blame(path, f"{name}()"):
             game = game()
-    if type(game).__module__ != _MODULE and not any(hasattr(game, m) for m in _METHODS):
+    if type(game).__module__ != _MODULE and not any(hasattr(game, m) for m in METHODS):
         return game  # a tree or a matrix, built in Python
-    if missing := [method for method in _METHODS if not callable(getattr(game, method, None))]:
+    if missing := [method for method in METHODS if not callable(getattr(game, method, None))]:
         raise InputError(
             f"{path}: {name} has no method {' or '.join(missing)}; "
-            f"a game needs {', '.join(_METHODS)}"
+            f"a game needs {', '.join(METHODS)}"
         )
     return UserGame(game, path)
 
@@ -91,7 +91,7 @@ class UserGame:
         self._has_key = callable(getattr(game, "key", None))
         with _blame(path, f"reading {self.title}'s attributes"):
             vars(self).update({k: getattr(game, k) for k in _ATTRIBUTES if hasattr(game, k)})
-        for name in (*_METHODS, *_OPTIONAL_METHODS):
+        for name in (*METHODS, *_OPTIONAL_METHODS):
             if callable(method := getattr(game, name, None)):
                 setattr(self, name, self._guarded(name, method))
 

@@ -26,15 +26,15 @@ class Horizon:
 
     def _payoff(self, state: Any) -> Number:
         payoff = self._given.payoff(state)
-        if payoff and abs(payoff) < self._smallest_win:
-            self._smallest_win = abs(payoff)
+        if payoff and -self._smallest_win < payoff < self._smallest_win:
+            self._smallest_win = max(payoff, -payoff)
         return payoff
 
-    def _evaluate(self, state: Any) -> float:
-        estimate = self._given.evaluate(state)
+    def _evaluate(self, state: Any) -> Number:
+        estimate = float(self._given.evaluate(state))
         self.estimates += 1
         self._largest_estimate = max(self._largest_estimate, abs(estimate))
-        return estimate * self._scale
+        return estimate * self._scale or 0  # a whole 0 keeps a tree's averages exact
 
     def rescale(self) -> bool:
         """Whether an estimate reached a finished game's payoff. If so, estimates now shrink."""

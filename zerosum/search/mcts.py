@@ -85,7 +85,7 @@ class _Tree:
         rules = self._rules
         while moves := rules.moves(state):
             if length >= self._depth:
-                return rules.evaluate(state)
+                return float(rules.evaluate(state))
             if length >= rules.max_length:
                 raise EndlessError(rules.max_length, "a depth")
             if rules.player(state) == CHANCE:
@@ -115,8 +115,8 @@ def mcts(
     except OutOfTimeError:
         pass
     children = [root.children[index] for index in range(count)]
-    return Pass(
-        values=[child.total / child.visits for child in children],
-        proved=[False] * count,
-        preference=[child.visits for child in children],
-    )
+    means = [child.total / child.visits for child in children]
+    # The most visited move is a steadier choice than the one with the best average.
+    sign = 1 if rules.player(state) == MAX else -1
+    choice = max(range(count), key=lambda index: (children[index].visits, sign * means[index]))
+    return Pass(means, [False] * count, choice=choice)

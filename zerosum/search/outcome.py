@@ -20,8 +20,8 @@ class Pass:
     depth: float | None = None
     listing_nodes: int = 0
     trace: Sequence[Step] = ()
-    preference: Sequence[int] = ()
-    """How much the algorithm likes each move, where that is not simply its value."""
+    choice: int | None = None
+    """The place of the move to play, where that is not simply the one of the best value."""
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ class _Race:
     """Asks whether the winner can collect `value` within so many moves, whatever chance does."""
 
     def __init__(self, rules: Rules, value: Number, clock: Clock) -> None:
-        self.winner = MAX if value > 0 else MIN
+        self.winner = MAX if 2 * value > rules.total else MIN
         self.cut_short = False
         self._rules = rules
         self._value = value

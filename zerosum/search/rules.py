@@ -31,7 +31,7 @@ class Rules:
     play: Callable[[Any, Any], Any]
     payoff: Callable[[Any], Number]
     probabilities: Callable[[Any, Sequence[Any]], Sequence[Fraction]]
-    evaluate: Callable[[Any], float]
+    evaluate: Callable[[Any], Number]
     order: Callable[[Any, Sequence[Any]], Sequence[Any]] | None
     key: Callable[[Any], Hashable]
     name: Callable[[Any, Any], object]
@@ -95,8 +95,8 @@ def _check_methods(game: Any) -> None:
     missing = [name for name in METHODS if not callable(getattr(game, name, None))]
     if len(missing) == len(METHODS):
         raise InputError(
-            f"a {type(game).__name__} cannot be searched: that takes a tree, or rules with the "
-            f"methods {', '.join(METHODS)}; for a matrix, use solve"
+            f"a search takes a tree, or rules with the methods {', '.join(METHODS)}, "
+            f"not a {type(game).__name__}; for a payoff matrix, use solve"
         )
     if missing:
         raise InputError(
@@ -162,7 +162,7 @@ def _exact_payoff(payoff: Callable[[Any], Any], most: Number) -> Callable[[Any],
         value = payoff(state)
         if type(value) is not int and type(value) is not Fraction:
             value = _exact(value, f"payoff() in {describe(state)}")
-        if abs(value) > most:
+        if not -most <= value <= most:
             raise InputError(
                 f"payoff() gave {format_exact(value)} in {describe(state)}, beyond max_payoff"
             )

@@ -54,7 +54,8 @@ def search(
         own = isinstance(rules.game, Solved) and depth is None and rules.game.worth_solving(state)
         algorithm = "solver" if own else "strong"
     if not rules.moves(state):
-        found = textbook_pass("minimax", Horizon(rules), state, limit, clock, trace)
+        plain = algorithm if algorithm in TEXTBOOK else "minimax"
+        found = textbook_pass(plain, Horizon(rules), state, limit, clock, trace)
     elif algorithm == "mcts":
         count = simulations or (SIMULATIONS if clock.remaining == inf else inf)
         found = mcts(rules, state, limit, count, seed, clock)
@@ -178,11 +179,11 @@ def _value_and_best(
     value = _back_up(rules, state, list(found.values))
     if rules.player(state) == CHANCE:
         return value, []
-    if found.preference:
-        favourite = found.preference.index(max(found.preference))
-        return found.values[favourite], [favourite]
+    if found.choice is not None:
+        return found.values[found.choice], [found.choice]
     tied = [index for index, other in enumerate(found.values) if other == value]
-    if value and all(found.proved[index] for index in tied) and not isinstance(rules.game, Solved):
+    decided = 2 * value != rules.total and all(found.proved[index] for index in tied)
+    if decided and not isinstance(rules.game, Solved):
         clock.stage = "finding the quickest way"
         clock.allow(clock.remaining)
         tied = by_pace(rules, state, tied, value, clock)
