@@ -27,6 +27,9 @@ def decode(data: bytes) -> str:
             continue
         if "\0" not in text:
             return text
+        if candidate == "utf-8":
+            line = text.count("\n", 0, text.index("\0")) + 1
+            raise InputError(f"line {line} holds a NUL character, so the file is not plain text")
     if encoding:
         raise InputError(f"the file starts as {encoding.removesuffix('-sig')} text, but is damaged")
     raise InputError(_NOT_TEXT)

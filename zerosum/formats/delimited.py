@@ -9,13 +9,14 @@ from zerosum.formats.cells import Kind, kind_of
 from zerosum.formats.hints import DELIMITERS, Hints
 from zerosum.formats.layout import filled
 from zerosum.formats.sheet import Sheet
-from zerosum.formats.spaced import split_spaced, words
+from zerosum.formats.spaced import split_spaced, wide_cells, words
 
 Line = tuple[int, str]
 
 _SEP_LINE = re.compile(r'\s*"?sep=(.)"?[,;\t ]*$', re.I)
 # "#1" and "#N/A" are cells, and so is a lone "#" in the corner.
 _COMMENT = re.compile(r" *(?:#(?![\d,;|\t]|N/A|[A-Z/0]+[!?]|#+[,;\t])|%(?![,;|\t])|//)")
+_BOX = "".join(map(chr, range(0x2500, 0x2580)))
 _SAMPLE_LINES, _SAMPLE_CELLS = 30, 12
 
 
@@ -42,9 +43,6 @@ def read_delimited(text: str, hints: Hints, *, csv_file: bool = False) -> Sheet:
 
 def _is_rule(line: str) -> bool:
     return not line.strip(" \t|+:-=" + _BOX) and bool(re.search("---|===|[─━═]", line))
-
-
-_BOX = "".join(map(chr, range(0x2500, 0x2580)))
 
 
 def _rows_ended_by_semicolons(lines: list[Line], *, csv_file: bool) -> list[Line]:
@@ -95,7 +93,7 @@ def choose_delimiter(lines: list[str]) -> str:
 
 def _cut(line: str, delimiter: str) -> list[str]:
     if delimiter == " ":
-        return words(line)
+        return wide if _is_payoff_row(wide := wide_cells(line)) else words(line)
     return _cells(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)), delimiter)
 
 

@@ -18,9 +18,10 @@ from zerosum.numbers import format_exact, parse_number, quote, to_fraction
 
 FORMAT = 1
 _STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?')
+_TREE_PLAYERS = ("MAX", "MIN")
 _KEYS = {
     "matrix": {"rows", "columns", "total"},
-    "tree": {"total"},
+    "tree": {"total", "players"},
     "payoffs": {"players", "strategies"},
 }
 
@@ -51,7 +52,7 @@ def read_json(text: str, hints: Hints) -> Any:
     document = _parse(text, _Number)
     if isinstance(document, list):
         if hints.tree:
-            return _tree({"tree": _parse(text, parse_number)})
+            return _tree({"tree": _parse(text, _exact)})
         return read_lists(_rows(document), hints)
     if not isinstance(document, dict):
         raise InputError('a game in JSON is a list of rows, or has a "matrix" or a "tree"')
@@ -60,13 +61,13 @@ def read_json(text: str, hints: Hints) -> Any:
     if kind == "matrix":
         game = _matrix(document)
     elif kind == "tree":
-        game = _tree(_parse(text, parse_number))
+        game = _tree(_parse(text, _exact))
     else:
         game = _normal_form(document)
     unknown = [key for key in document if key not in {kind, "format", "title", *_KEYS[kind]}]
     if unknown:
         note = f"These keys are not read: {', '.join(map(quote, unknown[:5]))}."
-        return replace(game, notes=(*game.notes, note))
+        vars(game).update(notes=(*game.notes, note))  # it is frozen, but nobody has seen it yet
     return game
 
 
@@ -88,6 +89,10 @@ def _parse(text: str, number: Any) -> Any:
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, character {error.colno}"
         raise NotJSONError(f"{place}: this is not valid JSON: {error.msg}") from None
+
+
+def _exact(text: str) -> Fraction | int:
+    return int(text) if len(text) < 20 and text.isdigit() else parse_number(text)
 
 
 def _not_finite(text: str) -> None:
@@ -161,7 +166,7 @@ def _title(document: dict[str, Any]) -> str:
 def _total(document: dict[str, Any]) -> Fraction:
     total = document["total"]
     try:
-        return total if isinstance(total, Fraction) else parse_number(_cell(total))
+        return Fraction(total) if type(total) in (Fraction, int) else parse_number(_cell(total))
     except InputError as error:
         raise type(error)(f'"total": {error}') from None
 
@@ -178,8 +183,13 @@ def _matrix(document: dict[str, Any]) -> Any:
 def _tree(document: dict[str, Any]) -> Any:
     from zerosum.formats.tree_json import tree_from_json
 
-    tree = replace(tree_from_json(document["tree"]), title=_title(document))
-    return replace(tree, total=_total(document)) if "total" in document else tree
+    players = document.get("players", list(_TREE_PLAYERS))
+    if len(_names(players, "players") or ()) != 2:
+        raise InputError('"players" lists a tree\'s 2 players')
+    total = _total(document) if "total" in document else 0
+    tree = tree_from_json(document["tree"], title=_title(document), total=total)
+    vars(tree).update(players=tuple(players))
+    return tree
 
 
 def _normal_form(document: dict[str, Any]) -> NormalFormGame:
@@ -222,6 +232,8 @@ def write_json(game: Any) -> str:
     else:
         from zerosum.formats.tree_json import tree_to_json
 
+        if game.players != _TREE_PLAYERS:
+            document["players"] = game.players
         document["tree"] = tree_to_json(game)
     members = ",\n".join(f'  "{key}": {_member(key, value)}' for key, value in document.items())
     check_depth(text := f"{{\n{members}\n}}\n")

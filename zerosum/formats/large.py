@@ -12,7 +12,7 @@ from zerosum.errors import LimitError
 from zerosum.formats.cells import is_plain
 from zerosum.formats.hints import Hints
 from zerosum.formats.names import clean_names, find_names, names_note
-from zerosum.limits import MAX_CELLS, check_cells
+from zerosum.limits import MAX_CELLS, MAX_DIGITS, check_cells
 from zerosum.matrix.game import MatrixGame
 
 EXACT_CELLS = 40_000
@@ -104,13 +104,13 @@ def _numbers(body: list[bytes], mark: str, hints: Hints) -> tuple[NDArray[Any], 
         block = b"\n".join(body[start : start + step])
         if not block.strip():
             return None
-        decimals = decimals or b"." in block
-        if b"e" in block or b"E" in block:
-            decimals = True
-            if re.search(rb"e[-+]?000", block.translate(_SHAPES)):
+        exponents = b"e" in block or b"E" in block
+        decimals = decimals or exponents or b"." in block
+        if decimals:
+            shapes = block.translate(_SHAPES, b".+-")
+            if b"0" * (MAX_DIGITS + 1) in shapes or (exponents and b"e000" in shapes):
                 return None
-        if decimals and not long:
-            long = b"0" * 16 in block.translate(_SHAPES, b".")
+            long = long or b"0" * 16 in shapes
     if decimals and mark == ";" and not hints.decimal and not re.search(rb"\.(?!\d{3}\b)", body[0]):
         return None  # 1.200 may be a thousand and more
     array = np.loadtxt(

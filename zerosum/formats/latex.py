@@ -30,7 +30,11 @@ _FRACTION = re.compile(r"\\(?:[dtsc]|nice)?frac\s*(\{[^{}]*\}|\d)\s*(\{[^{}]*\}|
 _CHARACTERS = {
     **{escape: character for character, escape in LATEX_ESCAPES.items()},
     **{f"\\{name}": character for character, name in MATH_SYMBOLS.items()},
-    r"\backslash": "\\", r"\textbackslash": "\\", r"\pounds": "£", r"\euro": "€", "\\ ": " ",
+    r"\backslash": "\\",
+    r"\textbackslash": "\\",
+    r"\pounds": "£",
+    r"\euro": "€",
+    "\\ ": " ",
     **dict.fromkeys((r"\dots", r"\ldots", r"\cdots", r"\vdots", r"\ddots"), "…"),
 }
 _ESCAPE = re.compile(

@@ -1,5 +1,7 @@
 """Finding the table in a sheet, among titles, notes and blank rows."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from zerosum.errors import InputError
@@ -28,7 +30,7 @@ def extent(row: Row) -> int:
     return next((place for place in range(len(row), 0, -1) if row[place - 1]), 0)
 
 
-def has_number(row: Row) -> bool:
+def has_number(row: Iterable[str]) -> bool:
     return any(kind_of(cell) is Kind.NUMBER for cell in row)
 
 
@@ -40,7 +42,7 @@ def find_table(sheet: Sheet) -> Layout:
     numeric = [place for place in used if has_number(rows[place])]
     if not numeric:
         first = quote(" ".join(filled(rows[used[0]])[:10]))
-        if len(used) == 1 and len(filled(rows[used[0]])) > 1 and _is_prose(rows[used[0]]):
+        if len(used) == 1 and all(kind_of(cell) is Kind.WORD for cell in filled(rows[used[0]])):
             raise InputError(f"there are no payoffs here, only the words {first}")
         return Layout([], used, [])
     model = _typical(rows, numeric)
@@ -50,7 +52,8 @@ def find_table(sheet: Sheet) -> Layout:
     while numeric[stop - 1] > model and _is_remark(rows, numeric[stop - 1], model, used):
         stop -= 1
     start, stop = used.index(numeric[start]), used.index(numeric[stop - 1]) + 1
-    start = _extend_upwards(sheet, used, start, model)
+    while start and _belongs_above(sheet, used[max(start - 2, 0) : start], used[start], model):
+        start -= 1
     while stop < len(used) and _is_lost_row(rows, used[stop], used[stop - 1], model):
         stop += 1
     return Layout(used[:start], used[start:stop], used[stop:])
@@ -113,35 +116,34 @@ def _is_header(row: Row, model: Row) -> bool:
     return not has_number(row) and max(2, width - 1) <= len(filled(row)) <= width
 
 
-def _extend_upwards(sheet: Sheet, used: list[int], start: int, model: int) -> int:
-    """Take in the header, and any row of the table that has lost all its numbers."""
-    rows, full = sheet.rows, sheet.rows[model]
-    while start:
-        row, below = rows[used[start - 1]], rows[used[start]]
-        cells = filled(row)
-        touching = used[start - 1] + 1 == used[start] or not _is_packed(rows, model)
-        if _first(below) > _first(full) and len(filled(below)) >= len(filled(full)) - 1:
-            break  # an empty corner: the header is in already
-        if len(cells) == 1 and _first(row) > _first(full):
-            belongs = len(filled(full)) == 2 and extent(row) == extent(full)
-        elif len(cells) == 1:
-            lost = _is_lost_row(rows, used[start - 1], used[start], model)
-            bare = len(row) == 1 < len(filled(full)) and kind_of(cells[0]) is Kind.WORD
-            above = start > 1 and _is_header(rows[used[start - 2]], full)
-            belongs = lost and (above or (has_number(below) and not bare))
-        elif has_number(below):
-            belongs = _is_header(row, full) or (touching and sheet.delimiter != " ")
-            belongs = belongs and not (_is_prose(row) and _is_stub(row, full))
-        else:
-            belongs = touching and _is_header(row, full) and _first(row) > _first(full)
-        if not belongs:
-            break
-        start -= 1
-    return start
+def _belongs_above(sheet: Sheet, higher: list[int], top: int, model: int) -> bool:
+    """Whether the last of the `higher` rows is the header, or a row that has lost its numbers."""
+    rows, place = sheet.rows, higher[-1]
+    row, below, full = rows[place], rows[top], rows[model]
+    cells, touching = filled(row), _touches(rows, place, top, model)
+    aligned = _first(row) == _first(full)
+    sentence = aligned and any(_is_prose([cell]) for cell in cells)
+    if _first(below) > _first(full) and len(filled(below)) >= len(filled(full)) - 1:
+        # An empty corner marks the header, unless it is a missing cell under the true one.
+        return has_number(below) and touching and _is_header(row, full) and not sentence
+    if len(cells) == 1 and not aligned:
+        return len(filled(full)) == 2 and extent(row) == extent(full)
+    if len(cells) == 1:
+        under_header = len(higher) > 1 and _is_header(rows[higher[-2]], full)
+        bare = len(row) == 1 < len(filled(full)) and kind_of(cells[0]) is Kind.WORD
+        lost = _is_lost_row(rows, place, top, model)
+        return lost and (under_header or (has_number(below) and not bare))
+    if not has_number(below):
+        return touching and _is_header(row, full) and not sentence
+    if aligned and len(cells) < len(filled(full)) and re.search(r"\w\w \d", cells[0]):
+        return _is_header(row, full) and _is_named(full)  # otherwise a title: "Week 2, game 1"
+    if _is_header(row, full):
+        return True
+    return touching and sheet.delimiter != " " and not (aligned and _is_prose(row))
 
 
-def _is_stub(row: Row, model: Row) -> bool:
-    return not _is_header(row, model) and _first(row) == _first(model)
+def _touches(rows: list[Row], place: int, neighbour: int, model: int) -> bool:
+    return abs(place - neighbour) == 1 or not _is_packed(rows, model)
 
 
 def _is_lost_row(rows: list[Row], place: int, neighbour: int, model: int) -> bool:
@@ -150,7 +152,7 @@ def _is_lost_row(rows: list[Row], place: int, neighbour: int, model: int) -> boo
     kinds = {kind_of(cell) for cell in (cells[1:] or cells)}
     if Kind.WORD not in kinds and len(cells) >= len(full):
         return True
-    if abs(place - neighbour) > 1 and _is_packed(rows, model):
+    if not _touches(rows, place, neighbour, model):
         return False
     if len(cells) > 1:
         return len(cells) == len(full) and not any(_is_prose([cell]) for cell in cells)

@@ -19,8 +19,17 @@ MATH_SYMBOLS = {
         for place, name in enumerate(_GREEK.split())
         if name in _CAPITALS
     },
-    "×": "times", "≤": "leq", "≥": "geq", "≠": "neq", "≈": "approx", "±": "pm", "·": "cdot",
-    "→": "rightarrow", "←": "leftarrow", "∞": "infty", "∅": "emptyset",
+    "×": "times",
+    "≤": "leq",
+    "≥": "geq",
+    "≠": "neq",
+    "≈": "approx",
+    "±": "pm",
+    "·": "cdot",
+    "→": "rightarrow",
+    "←": "leftarrow",
+    "∞": "infty",
+    "∅": "emptyset",
 }
 LATEX_ESCAPES = {
     **{character: "\\" + character for character in "&%$#_{}"},
@@ -60,7 +69,7 @@ def escape_latex(text: str) -> str:
 def _latex_character(character: str) -> str:
     if character in LATEX_ESCAPES:
         return LATEX_ESCAPES[character]
-    base, *accents = unicodedata.normalize("NFD", character)
+    base, *accents = list(unicodedata.normalize("NFD", character))
     accented = character < "\u0180" and base.isascii() and _ACCENTS.issuperset(accents)
     if accented or character in _TYPESET:
         return character
@@ -79,6 +88,6 @@ def escape_html(text: str) -> str:
 
 def latex_number(value: Fraction | int) -> str:
     r"""`3` or `-\frac{1}{7}`, for math mode."""
-    numerator, _, denominator = format_exact(abs(value)).partition("/")
+    numerator, _, denominator = format_exact(value).lstrip("-").partition("/")
     size = rf"\frac{{{numerator}}}{{{denominator}}}" if denominator else numerator
     return f"-{size}" if value < 0 else size

@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.lib import format as npy_format
+from numpy.typing import NDArray
 
 from zerosum.errors import InputError
 from zerosum.limits import check_cells
@@ -22,16 +23,16 @@ def read_npy(source: bytes | Path) -> MatrixGame:
     """The array in these bytes or in this file. A large file is mapped, not copied."""
     with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file:
         shape, fortran, dtype = _header(file)
-        start, order = file.tell(), "F" if fortran else "C"
+        start = file.tell()
         size = math.prod(shape) * dtype.itemsize
         if file.seek(0, io.SEEK_END) - start < size:
             raise InputError(f"the array is cut short: {shape[0]} × {shape[1]} cells are not there")
         if isinstance(source, Path) and size >= _MAP_FROM_BYTES:
-            cells = np.memmap(file, dtype, "r", start, math.prod(shape))
+            cells: NDArray[Any] = np.memmap(file, dtype, "r", start, math.prod(shape))
         else:
             file.seek(start)
             cells = np.frombuffer(file.read(size), dtype)
-    array = cells.reshape(shape, order=order)
+    array = cells.reshape(shape, order="F" if fortran else "C")
     return MatrixGame(array if dtype.isnative else array.astype(dtype.newbyteorder("=")))
 
 

@@ -19,7 +19,8 @@ _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _LARGE_BYTES = 80_000
 # What may stand before a matrix's first bracket: `A = np.array(`, `Out[3]: matrix(`.
 _BEFORE_BRACKETS = (
-    r"(?:\s|[#%].*\n|(?:import|from) .*\n)*+(?:>>>? *|(?:In|Out) ?\[\d+\]:?=? *)?(?:\w+ *(?::?=|<-)\s*)?"
+    r"(?:\s|[#%].*\n|(?:import|from) .*\n)*+"
+    r"(?:>>>? *|(?:In|Out) ?\[\d+\]:?=?\s*)?(?:\w+ *(?::?=|<-)\s*)?"
     r"(?:(?:\w+\.)?(?:array|asarray|[Mm]atrix|tensor)\(\s*)?"
     r"(?=\{(?!\s*[\"}'])|\[\s*(?:[^\w\s,]|\d|nan|inf|Fraction|np\.)|\(\s*\()"
 )
@@ -62,9 +63,13 @@ def _from_text(text: str, filename: str, hints: Hints) -> Any:
     suffix = PurePath(filename).suffix.lower()
     text = text.lstrip("\ufeff").rstrip("\x1a")
     text = re.sub("\r\r?\n|[\r\x85\u2028\u2029]", "\n", text)
+    if "\x1b[" in text:  # colours, in a table copied from a terminal
+        text = re.sub(r"\x1b\[[\d;]*m", "", text)
     if "```" in text:
         text = re.sub(r"(?m)^ *```\w* *$", "", text)
-    start = text[:2000].lstrip()
+    start = text.lstrip()[:2000]
+    if not start:
+        raise InputError("there is no game here: the input is empty")
     if re.match(r"EFG\s+\d", start) or suffix == ".efg":
         from zerosum.formats.efg import read_efg
 

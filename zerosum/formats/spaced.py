@@ -20,13 +20,18 @@ def words(line: str) -> list[str]:
     return ["".join(parts).replace('""', '"').strip() for parts in found]
 
 
+def wide_cells(line: str) -> list[str]:
+    """The cells, if it takes two spaces or a tab to separate them."""
+    return [cell.strip('"') for cell in _GAP.split(line.strip()) if cell]
+
+
 def split_spaced(lines: list[str]) -> list[list[str]]:
     lines = _without_r_indices(lines)
     rows = [[line.strip()] if _is_title(line) else _join_name(words(line)) for line in lines]
     body = [place for place, row in enumerate(rows) if row and kind_of(row[-1]) is Kind.NUMBER]
     if not body:
         return rows
-    wide = [[cell.strip('"') for cell in _GAP.split(line.strip()) if cell] for line in lines]
+    wide = [wide_cells(line) for line in lines]
     if _wide_gaps_fit([rows[place] for place in body], [wide[place] for place in body]):
         return wide
     _join_numbered_names([rows[place] for place in body])
@@ -88,7 +93,12 @@ def _in_twos(row: list[str]) -> list[str]:
 
 def _wide_gaps_fit(narrow: list[list[str]], wide: list[list[str]]) -> bool:
     """Whether only gaps of two spaces or more make the rows equally long, as in `1 1/2  3`."""
-    if len(set(map(len, narrow))) == 1 or len(set(map(len, wide))) > 1 or len(wide[0]) < 2:
+    split_pairs = any(cell.endswith(",") for cell in narrow[-1])
+    if (
+        (len(set(map(len, narrow))) == 1 and not split_pairs)
+        or len(set(map(len, wide))) > 1
+        or len(wide[0]) < 2
+    ):
         return False
     return all(kind_of(cell) is Kind.NUMBER for row in wide[1:] for cell in row[1:]) and not any(
         kind_of(row[0]) is Kind.BROKEN for row in wide

@@ -10,6 +10,7 @@ from zerosum.errors import InputError
 from zerosum.formats.cells import Kind, kind_of
 from zerosum.formats.hints import Hints
 from zerosum.formats.layout import Layout, extent, filled, find_table, has_number
+from zerosum.formats.margins import without_margins
 from zerosum.formats.names import clean_names, find_names, names_note
 from zerosum.formats.sheet import Sheet
 from zerosum.formats.values import read_values
@@ -24,40 +25,50 @@ Names = Sequence[str] | None
 
 def read_table(sheet: Sheet, hints: Hints) -> Game:
     """Find the table, its names and its payoffs."""
-    whole = Layout([], list(range(len(sheet.rows))), [])
-    layout = find_table(sheet) if sheet.titled else whole
-    rows = [sheet.rows[place] for place in layout.table]
-    check_shape((len(rows), max(map(len, rows), default=0)))
-    check_cells(len(rows), max(map(len, rows)))
-    columns = _used_columns(rows) if sheet.titled else list(range(max(map(len, rows))))
-    if sheet.titled:
-        rows = [_select(row, columns) for row in rows]
+    layout = find_table(sheet) if sheet.titled else Layout([], list(range(len(sheet.rows))), [])
+    rows, columns = _cut_out(sheet, layout)
     if _is_one_short(rows, hints):
         rows[0] = ["", *rows[0][: extent(rows[0])]]
         hints = replace(hints, header=True, index=True)
     side = [row[0] if row else "" for row in rows]
-    inside = [row[1:] for row in rows[1:]]
-    header, index = find_names(side[0], rows[0][1:], side[1:], inside, hints)
-    width = len(columns) - index
-    top = (rows[0][index:] + [""] * width)[:width]
+    header, index = find_names(side[0], rows[0][1:], side[1:], [row[1:] for row in rows[1:]], hints)
     body = [row[index:] for row in rows[header:]]
-    if header and body and len(rows[0]) < len(columns) and len(body[0]) == width:
-        raise InputError(
-            f"the first row has {len(rows[0]) - index} names, but the row below it has {width} "
-            "payoffs; put a name with spaces in quotes, or a # before a title"
-        )
-    if header and body and len(rows[0]) == len(columns):
-        body[0] += [""] * (width - len(body[0]))
+    top = rows[0][index:] if header else []
+    if header and body:
+        _check_header(top, body)
+        body[0] += [""] * (len(top) - len(body[0]))
+    body, margin_notes = without_margins(body, side[header:] if index else [], top)
+    width = max(map(len, body), default=0)
+    notes = [*_layout_notes(sheet, layout), *names_note(header, index, top, side), *margin_notes]
     above = [" ".join(filled(sheet.rows[place])) for place in layout.above]
-    notes = [*sheet.notes, *_layout_notes(sheet, layout), *names_note(header, index, top, side)]
     return read_payoffs(
-        replace(sheet, rows=body, notes=tuple(notes)),
-        clean_names(side[header:], "R") if index else None,
-        clean_names(top, "C") if header else None,
+        replace(sheet, rows=body, notes=(*sheet.notes, *notes)),
+        clean_names(side[header:][: len(body)], "R") if index else None,
+        clean_names((top + [""] * width)[:width], "C") if header else None,
         hints,
-        title=sheet.title or "".join(above[:1]),
+        title=sheet.title or "".join(above[:1]).removeprefix("Title: "),
         origins=(layout.table[header:], columns[index:]),
     )
+
+
+def _cut_out(sheet: Sheet, layout: Layout) -> tuple[list[list[str]], list[int]]:
+    """The table's cells, and the sheet's columns from which they come."""
+    rows = [sheet.rows[place] for place in layout.table]
+    width = max(map(len, rows), default=0)
+    check_shape((len(rows), width))
+    check_cells(len(rows), width)
+    if not sheet.titled:
+        return rows, list(range(width))
+    columns = _used_columns(rows)
+    return [_select(row, columns) for row in rows], columns
+
+
+def _check_header(top: list[str], body: list[list[str]]) -> None:
+    if len(top) < (width := min(map(len, body))):
+        raise InputError(
+            f"the first row has {len(top)} names for {width} columns of payoffs; "
+            "put a name with spaces in quotes, or a # before a title"
+        )
 
 
 def _used_columns(rows: list[list[str]]) -> list[int]:

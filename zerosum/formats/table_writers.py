@@ -108,7 +108,9 @@ def write_workbook(game: Game) -> tuple[bytes, list[str]]:
             "too few for this game; use .csv or .npy"
         )
     body = [[_stored(cell) for cell in row] for row in _body(game, _decimal)]
-    title = [[one_line(game.title)], []] if one_line(game.title) else []
+    heading = one_line(game.title)
+    label = "" if kind_of(heading) is Kind.WORD else "Title: "  # or 1984 would be a payoff
+    title = [[label + heading], []] if heading else []
     buffer = io.BytesIO()
     with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
         sheet, bold = book.add_worksheet("Payoffs"), book.add_format({"bold": True})

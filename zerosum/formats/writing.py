@@ -31,6 +31,8 @@ def write_game(game: Any, suffix: str) -> tuple[str | bytes, list[str]]:
     if suffix == ".nfg":
         from zerosum.formats.nfg import write_nfg
 
+        if any(len(set(names)) < len(names) for names in tables.names_of(game)):
+            notes.append("Repeated names are numbered, as Gambit requires.")
         return write_nfg(game), notes
     content, more = _write_array(game) if suffix == ".npy" else _write_table(game, suffix)
     return content, notes + more
