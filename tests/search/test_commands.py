@@ -159,3 +159,17 @@ def test_kuhn_poker_hides_the_other_card_and_punishes_always_betting(run):
     known = set(re.findall(r"You know: (.*)", result.stdout))
     assert known == {f"{card} (so far: ?)" for card in "JQK"}
     assert last_average(result) == pytest.approx(-1 / 9, abs=0.08)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("-",), "put the game in a file"),
+        (("kuhn", "--strength", "easy"), "takes no --position or --strength"),
+        (("nim", "--minimize"), "for a matrix of costs"),
+    ],
+)
+def test_play_refuses_what_does_not_apply(run, arguments, message):
+    result = run("play", *arguments, input="")
+    assert result.exit_code == 2
+    assert message in result.stderr

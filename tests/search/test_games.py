@@ -91,11 +91,13 @@ def test_it_wins_at_once_and_blocks_when_all_is_lost():
     assert search(NIM, "4,4").best[0] in ("1:1", "2:1")
 
 
-def test_weaker_engines_can_be_beaten_but_see_a_threat():
-    assert choose_move(TIC_TAC_TOE, "XX..O....", strength="easy") == "3"
+def test_a_stronger_engine_blocks_a_threat_more_often():
+    blocks = [
+        sum(choose_move(TIC_TAC_TOE, "XX..O....", strength=s, seed=k) == "3" for k in range(100))
+        for s in ("random", "easy", "medium", "perfect")
+    ]
+    assert 0 < blocks[0] < blocks[1] < blocks[2] < blocks[3] == 100
     assert -10 in payoffs_against_every_opponent(MIN, "easy")
-    moves = {choose_move(TIC_TAC_TOE, strength="random", seed=seed) for seed in range(80)}
-    assert len(moves) == 9
 
 
 @pytest.mark.parametrize(

@@ -52,6 +52,8 @@ def command(
     A matrix game or a game of hidden cards is played round after round, against the optimal mix.
     Try: zerosum play tic-tac-toe
     """
+    if source.text == "-":
+        raise InputError("play reads your moves from standard input, so put the game in a file")
     game = load_game(source, tree=False)
     dice = random.Random(0 if seed is None and not interactive() else seed)
     in_sight = game.perfect_information if isinstance(game, GameTree) else hasattr(game, "moves")

@@ -10,8 +10,10 @@ from zerosum.search.position import Position
 from zerosum.search.protocol import CHANCE
 from zerosum.search.searching import search
 
-_DEPTHS = {"random": 0, "easy": 2, "medium": 4, "perfect": None}
-STRENGTHS = tuple(_DEPTHS)
+# How far each looks, and how often it moves at random instead. Without such slips, even a short
+# search never loses at tic-tac-toe.
+_LEVELS = {"random": (None, 1.0), "easy": (2, 0.3), "medium": (4, 0.1), "perfect": (None, 0.0)}
+STRENGTHS = tuple(_LEVELS)
 THINKING_SECONDS = 5.0
 
 
@@ -26,8 +28,8 @@ def choose_move(
 ) -> str:
     """A move for whoever is to move; on chance's turn, a roll of the dice.
 
-    `easy` looks 2 moves ahead and `medium` 4. `perfect` searches to the end of the game, or as
-    far as `time_limit` allows. The seed chooses among moves that are equally good.
+    `easy` looks 2 moves ahead and `medium` 4, and both sometimes move at random. `perfect`
+    searches to the end of the game, or as far as `time_limit` allows. Give each move a new seed.
     """
     if strength not in STRENGTHS:
         raise InputError(
@@ -39,8 +41,9 @@ def choose_move(
     dice = random.Random(seed)
     if here.player == CHANCE:
         return dice.choices(here.moves, [float(p) for p in here.probabilities])[0]
-    if strength == "random" or len(here.moves) == 1:
+    depth, slips = _LEVELS[strength]
+    if dice.random() < slips or len(here.moves) == 1:
         return dice.choice(here.moves)
-    found = search(game, here, depth=_DEPTHS[strength], time_limit=time_limit, progress=progress)
+    found = search(game, here, depth=depth, time_limit=time_limit, progress=progress)
     decided = found.value != 0 and found.best[0] not in found.estimated
     return found.best[0] if decided else dice.choice(found.best)

@@ -9,7 +9,7 @@ from zerosum.search.protocol import MAX, MIN, Number
 from zerosum.search.rules import Rules
 from zerosum.search.walk import Call, EndlessError, walk
 
-MAX_NODES = 2_000_000
+MAX_NODES = 1_000_000
 
 
 class _Race:
