@@ -24,7 +24,7 @@ from zerosum.matrix.certificate import read_mix
 from zerosum.matrix.game import MatrixGame
 from zerosum.matrix.payoffs import Indices
 from zerosum.tree.model import GameTree, Infoset, as_tree
-from zerosum.tree.nodes import PLAYERS, Player
+from zerosum.tree.nodes import PLAYERS, Player, distinct
 
 _ADVICE = "solve uses the sequence form, whose size is that of the tree"
 
@@ -75,10 +75,11 @@ class NormalForm:
             behaviour[name] = {move: s / total for move, s in zip(moves, shares, strict=True)}
         return behaviour
 
-    def strategy_index(self, player: Player, branches: list[int]) -> int:
-        """The strategy that agrees with a branch given for each of the player's sets."""
-        choices = self._side(player)[1]
-        return int(np.argmax(((choices == branches) | (choices == UNREACHED)).all(axis=1)))
+
+def strategy_index(form: NormalForm, player: Player, branches: list[int]) -> int:
+    """The strategy that agrees with a branch given for each of the player's sets."""
+    choices = form._side(player)[1]
+    return int(np.argmax(((choices == branches) | (choices == UNREACHED)).all(axis=1)))
 
 
 def normal_form(game: object, *, reduced: bool = True) -> NormalForm:
@@ -89,8 +90,8 @@ def normal_form(game: object, *, reduced: bool = True) -> NormalForm:
     choices: dict[str, Choices] = {player: space.choices() for player, space in spaces.items()}
     if reduced and not tree.perfect_information:
         for player in PLAYERS:
-            choices[player] = _distinct(_without_unreached(tree, player, choices[player]))
-    rows, columns = (strategy_names(spaces[p].infosets, choices[p]) for p in PLAYERS)
+            choices[player] = _without_repeats(_without_unreached(tree, player, choices[player]))
+    rows, columns = (distinct(strategy_names(spaces[p].infosets, choices[p])) for p in PLAYERS)
     matrix = MatrixGame(_payoffs(tree, choices), rows, columns, title=tree.title, total=tree.total)
     return NormalForm(tree, matrix, {p: (spaces[p].infosets, choices[p]) for p in PLAYERS})
 
@@ -154,7 +155,7 @@ def _without_unreached(tree: GameTree, player: Player, choices: Choices) -> Choi
     return kept
 
 
-def _distinct(choices: Choices) -> Choices:
+def _without_repeats(choices: Choices) -> Choices:
     """Only a player who forgets can have two strategies that differ just where they never go."""
     firsts: dict[bytes, int] = {}
     for number, row in enumerate(choices):

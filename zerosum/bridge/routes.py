@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from zerosum.bridge.normal import NormalForm, normal_form
+from zerosum.bridge.normal import NormalForm, normal_form, strategy_index
 from zerosum.bridge.solving import solve_tree
 from zerosum.errors import UnprovedError
 from zerosum.matrix.game import MatrixGame
@@ -22,6 +22,9 @@ from zerosum.tree.recall import forgetting
 if TYPE_CHECKING:
     from zerosum.nash import Verification
 
+# A tree's matrix is full of ties, on which Lemke-Howson can cycle for as long as it is allowed.
+_NASHPY_SECONDS = 0.5
+
 
 @dataclass(frozen=True, eq=False)
 class Confirmation(Displayed):
@@ -37,7 +40,7 @@ class Confirmation(Displayed):
     saddle_point: tuple[int, int] | None
     """With perfect information, the cell of backward induction's strategies, if it is a saddle."""
     notes: tuple[str, ...]
-    """Why a route does not apply."""
+    """Why a route or a check does not apply."""
 
     @property
     def agrees(self) -> bool:
@@ -58,7 +61,8 @@ def confirm(game: object, *, progress: Progress | None = None) -> Confirmation:
 
     from zerosum.nash import verify
 
-    tree, problems, saddle = form.tree, [], None
+    tree, saddle = form.tree, None
+    problems: list[str] = []
     solution = solve_matrix(form.matrix, exact=True, progress=progress)
     values = {"backward_induction": None, "normal_form": solution.value, "sequence_form": None}
     notes = [
@@ -74,8 +78,11 @@ def confirm(game: object, *, progress: Progress | None = None) -> Confirmation:
             problems.append("backward induction's strategies are not a saddle point of the matrix")
     if len(set(values.values()) - {None}) > 1:
         problems.append("the routes give different values")
-    nashpy = verify(form.matrix)
-    if not nashpy.agrees:
+    nashpy = verify(form.matrix, solution, time_limit=_NASHPY_SECONDS, progress=progress)
+    unfinished = not {"confirmed", "contradicted"} & {check.status for check in nashpy.checks}
+    if unfinished and all(nashpy.best_responses):
+        notes.append("nashpy did not finish solving the matrix, so its best-response test was used")
+    elif not nashpy.agrees:
         problems.append("nashpy did not confirm the matrix's value")
     return Confirmation(values, tuple(problems), form, solution, nashpy, saddle, tuple(notes))
 
@@ -91,7 +98,7 @@ def _by_sequence_form(tree: GameTree, problems: list[str], progress: Progress | 
 def _saddle_point(form: NormalForm, induction: Induction) -> tuple[int, int] | None:
     chosen = list(zip(form.tree.infosets, best_branches(induction), strict=True))
     row, column = (
-        form.strategy_index(player, [k for infoset, k in chosen if infoset.player == player])
+        strategy_index(form, player, [k for infoset, k in chosen if infoset.player == player])
         for player in PLAYERS
     )
     payoffs = form.matrix.payoffs

@@ -86,7 +86,7 @@ def _first_proved(
 ) -> TreeSolution[Any]:
     """The first candidate that best responses on the tree hold within the tolerance."""
     allowed = 0 if flat.exact else tolerance * _span(flat)
-    tried = []
+    tried: list[tuple[Any, ...]] = []
     for policy in policies:
         lower, upper = bounds(flat, policy)
         tried.append((abs(upper - lower), len(tried), lower, upper, policy))

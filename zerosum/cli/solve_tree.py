@@ -16,7 +16,7 @@ from zerosum.tree.induction import backward_induction
 from zerosum.tree.model import GameTree
 
 _MOST_EXACT_NODES = 5_000
-_MOST_LINES = 30
+_MOST_LINES = 20
 
 
 def solve_and_show(
@@ -93,7 +93,7 @@ def _show_text(tree: GameTree, solution: TreeSolution[Any], proved: bool) -> Non
         format_exact(bound) if isinstance(bound, Fraction) else format_decimal(bound, 12)
         for bound in (solution.lower, solution.upper)
     )
-    say(f"Proof: MAX gets at least {lower} against every reply; MIN concedes at most {upper}.")
+    say(f"Proof: against best replies, MAX wins at least {lower} and MIN concedes at most {upper}.")
     iterations = f", {solution.curve[-1][0]:,} iterations" if solution.curve else ""
     say(f"Gap: {format_decimal(solution.gap, 2)}. Method: {solution.method}{iterations}.")
 

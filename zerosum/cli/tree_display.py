@@ -9,7 +9,7 @@ from zerosum.numbers import format_exact
 from zerosum.tree.model import GameTree
 
 _MOST_NODES = 60
-_MOST_ROWS = 30
+_MOST_ROWS = 16
 _MOST_COLUMNS = 12
 _WIDEST_HEADER = 60
 
@@ -62,7 +62,7 @@ def show_corner(matrix: MatrixGame) -> None:
     cells = ([name, *map(format_exact, row)] for name, row in zip(rows, corner, strict=True))
     show_table(["", *columns], cells)
     if corner.shape != matrix.shape:
-        say(f"… the first {len(rows)} rows and {len(columns)} columns; convert writes all of it")
+        say(f"… the top left {len(rows)} × {len(columns)}; zerosum convert writes the whole matrix")
     if key:
         say()
         for code, name in key:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from operator import add
 
 from zerosum.errors import InputError
-from zerosum.formats.gambit_text import Tokens, braced, label
+from zerosum.formats.gambit_text import Tokens, braced, label, numeral
 from zerosum.numbers import format_exact
 from zerosum.tree.model import GameTree
 from zerosum.tree.nodes import PLAYERS, Subtree, distinct
@@ -185,7 +185,7 @@ def write_efg(tree: GameTree) -> str:
     for place, node in enumerate(tree.nodes):
         if node.kind == "leaf":
             if node.payoff not in outcomes:
-                paid = f"{format_exact(node.payoff)}, {format_exact(tree.total - node.payoff)}"
+                paid = f"{numeral(node.payoff)}, {numeral(tree.total - node.payoff)}"
                 outcomes[node.payoff] = f't "" {len(outcomes) + 1} "" {{ {paid} }}'
             lines.append(outcomes[node.payoff])
             continue
@@ -194,7 +194,7 @@ def write_efg(tree: GameTree) -> str:
         infoset = f"{numbers.setdefault(key, len(numbers) + 1)} {label(node.infoset or '')}"
         moves = map(label, node.moves)
         if node.kind == "chance":
-            pairs = zip(moves, map(format_exact, node.probabilities), strict=True)
+            pairs = zip(moves, map(numeral, node.probabilities), strict=True)
             lines.append(f'c "" {infoset} {braced(map(" ".join, pairs))} 0')
         else:
             lines.append(f'p "" {PLAYERS.index(node.kind) + 1} {infoset} {braced(moves)} 0')

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from decimal import Decimal
 from fractions import Fraction
 
 from zerosum.errors import InputError
-from zerosum.numbers import parse_number, quote
+from zerosum.limits import MAX_DIGITS
+from zerosum.numbers import format_exact, parse_number, quote
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}]|[^\s{},"]+|"', re.DOTALL)
 # Gambit escapes a quotation mark, but OpenSpiel cannot read that. So we write its full-width
@@ -113,6 +115,18 @@ class Tokens:
 
 def label(text: str) -> str:
     return f'"{text.translate(_ESCAPES)}"'
+
+
+def numeral(number: Fraction) -> str:
+    """The number exactly. OpenSpiel reads only short fractions, so a long one tries a decimal."""
+    text, places = format_exact(number), number.denominator.bit_length()
+    if max(abs(number.numerator), number.denominator) >= 2**31 and 1 < places < MAX_DIGITS // 2:
+        scaled = number * 10**places
+        if scaled.denominator == 1:
+            text = f"{Decimal(f'{format_exact(scaled)}e-{places}'):f}".rstrip("0")
+    if len(text) > MAX_DIGITS:
+        parse_number(text)  # refuse now what could not be read back
+    return text
 
 
 def braced(items: Iterable[str]) -> str:

@@ -6,10 +6,9 @@ from fractions import Fraction
 import numpy as np
 
 from zerosum.errors import LimitError
-from zerosum.formats.gambit_text import Tokens, braced, label
+from zerosum.formats.gambit_text import Tokens, braced, label, numeral
 from zerosum.limits import MAX_CELLS
 from zerosum.matrix.game import MatrixGame, NormalFormGame, as_matrix_game
-from zerosum.numbers import format_exact
 from zerosum.tree.nodes import distinct
 
 _MAX_PLAYERS = 32
@@ -87,7 +86,7 @@ def write_nfg(game: MatrixGame | NormalFormGame) -> str:
         names = [game.row_names, game.column_names]
         game = NormalFormGame(payoffs, ["Row", "Column"], names, title=game.title)
     header = f"NFG 1 R {label(game.title)} {braced(map(label, game.players))}"
-    by_player = (map(format_exact, array.ravel(order="F")) for array in game.payoffs)
+    by_player = (map(numeral, array.ravel(order="F")) for array in game.payoffs)
     cells = zip(*by_player, strict=True)
     if not _has_names(game):
         lines = [f"{header} {braced(map(str, game.shape))}", "", *map(" ".join, cells)]

@@ -13,8 +13,9 @@ _KINDS = ("max", "min", "chance")
 _SAFE_INTEGER = 2**53
 
 
-def tree_from_json(data: Any, *, title: str = "", total: Fraction | int = 0) -> GameTree:
-    return GameTree(data, expand=_read_node, title=title, total=total)
+def tree_from_json(data: Any, **details: Any) -> GameTree:
+    """The `details` are those of `GameTree`: a title, a total, the players' names."""
+    return GameTree(data, expand=_read_node, **details)
 
 
 def _read_node(data: Any) -> Any:

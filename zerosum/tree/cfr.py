@@ -5,13 +5,13 @@ same arithmetic, once the work has grown enough to repay the wait.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from zerosum.matrix.payoffs import Floats
-from zerosum.tree.flat import compiled
 from zerosum.tree.sequence_form import Plans, SequenceForm
 
 
@@ -118,6 +118,13 @@ def _iterate(first: Any, second: Any, discounts: Floats) -> float:
     return best_reply(first, second[8]) + best_reply(second, first[8])
 
 
+@cache
+def _compiled() -> Callable[[Any, Any, Floats], float]:
+    from zerosum.compiled import kernel
+
+    return kernel(_iterate)
+
+
 def _discounts(variant: Variant, done: int, until: int) -> Floats:
     t = np.arange(done + 1, until + 1, dtype=np.float64)
 
@@ -139,6 +146,6 @@ def run_cfr(form: SequenceForm, variant: Variant, iterations: int) -> Iterator[C
         stride = min(math.ceil(done * (_CHECK_GROWTH - 1)), _MOST_STEPS_UNCHECKED // steps)
         until = min(done + max(stride, 4 if done >= 8 else 1), iterations)
         small = steps * max(until, 100) <= _INTERPRETED_STEPS
-        iterate = _iterate if small else compiled(_iterate)
+        iterate = _iterate if small else _compiled()
         gap, done = iterate(first, second, _discounts(variant, done, until)), until
         yield Checkpoint(done, max(float(gap), 0.0), (first[8], second[8]))

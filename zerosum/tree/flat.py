@@ -1,12 +1,10 @@
 """A tree as arrays, in floats or in fractions, for the passes that visit every node."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
 from itertools import chain
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,10 +17,8 @@ Numbers = NDArray[Any]
 """An array of floats, or of `Fraction`s."""
 Policy = Numbers
 """A probability for each slot: both players' behaviour strategies, side by side."""
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 MAX, MIN, CHANCE = 0, 1, 2
-_WORTH_COMPILING = 100_000
 _LARGEST_FLOAT = 10**308
 
 
@@ -64,21 +60,6 @@ class FlatTree:
         if not self.exact and abs(restored) > _LARGEST_FLOAT:
             raise InputError("the payoffs are too large for floats; solve the tree exactly instead")
         return restored if self.exact else float(restored)
-
-    def runner(self, loop: Function) -> Function:
-        """The loop compiled, if the tree is large enough to repay the wait."""
-        return loop if self.exact or len(self.parent) < _WORTH_COMPILING else compiled(loop)
-
-
-@cache
-def _kernel(loop: Callable[..., Any]) -> Any:
-    from zerosum.compiled import kernel
-
-    return kernel(loop)
-
-
-def compiled(loop: Function) -> Function:
-    return _kernel(loop)
 
 
 def flatten(tree: GameTree, *, exact: bool) -> FlatTree:
@@ -141,11 +122,11 @@ def pure_policy(flat: FlatTree, branches: Any) -> Policy:
 
 def proportional_policy(flat: FlatTree, weights: Numbers) -> Policy:
     """The policy in proportion to these weights; even odds where a set's weights are all 0."""
-    policy, one = flat.zeros(flat.starts[-1]), Fraction(1) if flat.exact else 1.0
-    policy[0] = one
+    policy = flat.zeros(flat.starts[-1])
+    policy[0] = Fraction(1)
     if len(flat.owner):
         firsts, sizes = flat.starts[:-1], np.diff(flat.starts)
         unused = np.repeat(np.add.reduceat(weights, firsts) == 0, sizes)
-        policy[1:] = np.where(unused, one, weights[1:])
+        policy[1:] = np.where(unused, policy[0], weights[1:])
         policy[1:] /= np.repeat(np.add.reduceat(policy, firsts), sizes)
     return policy

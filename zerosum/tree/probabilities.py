@@ -8,6 +8,7 @@ from zerosum.numbers import format_decimal, format_exact, quote, to_fraction
 
 _FLOAT_PLACES = 14
 _PLAINLY_ROUNDED = 6
+_LARGEST_ERROR = Fraction(1, 20)
 
 
 def _decimal_places(number: Fraction) -> int:
@@ -22,8 +23,9 @@ def only_rounded(probabilities: Sequence[Fraction], fewest_places: int = _PLAINL
     """Whether rounding to the last place written explains why the sum is not 1."""
     places = max(map(_decimal_places, probabilities))
     # People cut long decimals off as often as they round them, which can cost a whole unit.
-    error = Fraction(len(probabilities), 10**places) / (1 if places > 2 else 2)
-    return places >= fewest_places and abs(sum(probabilities) - 1) < min(error, Fraction(1, 20))
+    error = Fraction(len(probabilities), 10**places * (1 if places > 2 else 2))
+    error = min(error, _LARGEST_ERROR)
+    return places >= fewest_places and abs(sum(probabilities, Fraction(-1))) < error
 
 
 def normalised(probabilities: Sequence[Fraction]) -> tuple[Fraction, ...]:

@@ -9,17 +9,14 @@ from zerosum.tree.model import GameTree, node_name
 from zerosum.tree.nodes import Player
 
 
-def _carry_down(parent: Indices, last: Indices) -> None:
-    for node in range(1, len(parent)):
-        if last[node] == 0:
-            last[node] = last[parent[node]]
-
-
 def last_moves(flat: FlatTree, player: int) -> Indices:
     """For each node, the slot of this player's last move on the way to it; 0 if there was none."""
-    last = np.where(flat.mover == player, flat.slot, 0)
-    flat.runner(_carry_down)(flat.parent, last)
-    return last
+    own = flat.mover == player
+    # Each node points up the tree until it meets an own move or the root, twice as far each time.
+    above = np.where(own, np.arange(len(own)), np.maximum(flat.parent, 0))
+    while ((further := above[above]) != above).any():
+        above = further
+    return flat.slot[above]
 
 
 def forgetting(tree: GameTree, flat: FlatTree) -> dict[Player, str]:

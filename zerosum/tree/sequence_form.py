@@ -60,7 +60,7 @@ class SequenceForm:
 
 
 def sequence_form(flat: FlatTree) -> SequenceForm:
-    entries = reach_probabilities(flat, flat.chance)[flat.leaves] * flat.payoffs
+    entries = reach_probabilities(flat, flat.chance) * flat.payoffs
     paying = np.flatnonzero(entries)
     (maximiser, rows), (minimiser, columns) = (_sequences(flat, player) for player in (MAX, MIN))
     return SequenceForm(maximiser, minimiser, rows[paying], columns[paying], entries[paying])

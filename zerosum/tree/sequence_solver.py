@@ -34,9 +34,11 @@ def _guided_by_floats(tree: GameTree, flat: FlatTree, progress: Progress) -> Ite
     rough = flatten(tree, exact=False) if flat.exact else flat
     form = sequence_form(rough)
     progress(f"sequence form: {form.maximiser.size:,} × {form.minimiser.size:,} sequences")
-    sides = solve_with_highs(form)
-    if sides and not flat.exact:
-        yield policy_from_plans(rough, form, (sides[0].plan, sides[1].plan))
+    # Exact answers start from an unfolded vertex, whose fractions are short.
+    for fold in (False,) if flat.exact else (True, False):
+        sides = solve_with_highs(form, fold=fold)
+        if sides and not flat.exact:
+            yield policy_from_plans(rough, form, (sides[0].plan, sides[1].plan))
 
     from flint import fmpq
 
