@@ -11,6 +11,9 @@ MAX_UNPACKED_BYTES = 500_000_000
 MAX_SHEET_CELLS = 25_000_000
 
 _CELL = re.compile(rb"<(?:\w+:)?c\s[^<>]*?\br=[\"']([A-Za-z]+)(\d+)[\"'][^<>]*(?<!/)>")
+_ANY_CELL = re.compile(rb"<(?:\w+:)?c[\s/>]")
+_UNPLACED = re.compile(rb"<(?:\w+:)?c(?=[\s>])(?![^<>]*\br=)")
+_ROW = re.compile(rb"row\s[^<>]*?\br=[\"'](\d+)")
 _ERROR = re.compile(rb'<c r="([A-Z]+)(\d+)"[^<>]* t="e"[^<>]*>(?:<f[^<]*(?:</f>)?)?<v>([^<]*)')
 _UNSAVED = re.compile(
     rb'<c r="([A-Z]+)(\d+)"[^<>]*><f[^<>]*>([^<]*)(?:</f>)?(?:<v ?/>|<v></v>)?</c>'
@@ -54,8 +57,13 @@ def _xlsx_span(content: bytes) -> tuple[int, int]:
     for cell in _CELL.finditer(content):
         letters.add(cell[1])
         digits.add(cell[2])
-    rows, columns = [int(row[:12]) for row in digits] or [0], [*map(_column, letters)] or [0]
-    return max(rows) - min(rows) + 1, max(columns) - min(columns) + 1
+    columns = [*map(_column, letters)]
+    if _UNPLACED.search(content):  # such a cell follows the one before it, in its row
+        digits.update(_ROW.findall(content))
+        longest = max(len(_ANY_CELL.findall(row)) for row in content.split(b"row>"))
+        columns += [1, max(columns, default=0) + longest]
+    rows = [int(row[:12]) for row in digits] or [1]
+    return max(rows) - min(rows) + 1, max(columns, default=0) - min(columns, default=0) + 1
 
 
 def _ods_span(content: bytes) -> tuple[int, int]:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from enum import Enum, auto
 from fractions import Fraction
+from functools import lru_cache
 
 from zerosum.errors import InputError, LimitError
 from zerosum.limits import MAX_DIGITS
@@ -12,7 +13,7 @@ from zerosum.numbers import parse_number, quote
 Payoff = Fraction | tuple[Fraction, Fraction]
 
 _CURRENCY = r"(?:(?:US|[ACR]|AU|CA|NZ|HK)?\$|[£¥¢\u20a0-\u20c0]|USD|EUR|GBP|CHF|JPY|INR|kr\.?|zł)"
-_PLAIN = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+_PLAIN = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _DRESSED = re.compile(
     rf"(?P<sign>[+-]?) ?(?P<before>{_CURRENCY})? ?(?P<late_sign>[+-]?)"
     rf"(?P<body>[0-9.,](?:[0-9.,'/ eE+-]*[0-9.])?) ?(?P<after>%|{_CURRENCY})?"
@@ -37,15 +38,31 @@ _GROUPED = {
 _NO_VALUE = re.compile(
     r"[+-]?(?:nan|inf|infinity|∞)|n/?a|<na>|null|#[a-z/0]+[!?]|#n/a|#+|[?.…⋯⋮⋱-]+|=.+", re.I
 )
+_MONTH = "(?:jan|feb|mar|mrz|apr|may|mai|jun|jul|aug|sep|oct|okt|nov|dec|dez)"
 _DATE = re.compile(
     r"\d{4}-\d\d-\d\d(?:[ T][\d:.]+)?|\d\d?([/.])\d\d?\1\d{2,4}"
-    r"|(?:\d\d?[-. ]+)(?:{0})\w*|(?:{0})[- ]\d\d".replace(
-        "{0}", "jan|feb|mar|mrz|apr|may|mai|jun|jul|aug|sep|oct|okt|nov|dec|dez"
-    ),
+    rf"|\d\d?[-. ]+{_MONTH}|{_MONTH}[- ]\d\d",
     re.I,
 )
 _ONLY_NUMBERS = re.compile(r"[^\w]*\d[\d\W]*(?:[eEij][\d\W]*)*")
+_RANGE = re.compile(r"[<>≤≥#]=? ?[\d.]+|\d+\+|\d+(?:[-:]\d+| - \d+)+")
 _MISTYPED = re.compile(r"[+-]?[.,]?\d\S*|[+-]?[Ool]\d*|[+-]\w+")
+_REASONS: tuple[tuple[re.Pattern[str] | str, str], ...] = (
+    (
+        _DATE,
+        "is a date. A spreadsheet turns a fraction such as 1/2 into one; "
+        "format the cell as text, or type =1/2",
+    ),
+    (
+        r"\.\.\.|[…⋯⋮⋱]",
+        "stands for numbers that the printout left out; "
+        "save the whole matrix, with numpy.savetxt for example",
+    ),
+    (r"(?i)[+-]?(?:nan|inf|infinity|∞)", "is not a finite number"),
+    (r"=.+", "is a formula with no saved value; open the file in a spreadsheet and save it again"),
+    (r"\(?[\d.eE+ -]*\d\.?[ij]\)?", "is complex; payoffs are real numbers"),
+)
+_FORMULA_STARTS = tuple("=+-@'")
 _LONGEST = 8 * MAX_DIGITS
 
 
@@ -92,31 +109,47 @@ def parse_payoff(text: str, decimal: str, *, pair: bool) -> Payoff:
 def kind_of(text: str) -> Kind:
     if not text:
         return Kind.EMPTY
-    if _PLAIN.fullmatch(text[:_LONGEST]):
+    if _PLAIN.fullmatch(text):
         return Kind.NUMBER
-    if len(text) > _LONGEST:
-        return Kind.WORD
-    for pair in (False, True):
-        for decimal in ".,":
-            try:
-                parse_payoff(text, decimal, pair=pair)
-            except LimitError:
-                return Kind.NUMBER
-            except InputError:
-                continue
-            return Kind.NUMBER
+    return _kind_of_unusual(text) if len(text) <= _LONGEST else Kind.WORD
+
+
+@lru_cache(maxsize=1024)
+def _kind_of_unusual(text: str) -> Kind:
     text = _tidy(text)
+    if re.search("[0-9]", text) and any(_is_payoff(text, pair=pair) for pair in (False, True)):
+        return Kind.NUMBER
     if _NO_VALUE.fullmatch(text) or _DATE.fullmatch(text):
         return Kind.BROKEN
     if _ONLY_NUMBERS.fullmatch(text):
-        ranged = re.fullmatch(r"[<>≤≥#]=? ?[\d.]+|\d+\+|\d+(?:[-:]\d+| - \d+)+", text)
-        return Kind.DOUBTFUL if ranged else Kind.BROKEN
+        return Kind.DOUBTFUL if _RANGE.fullmatch(text) else Kind.BROKEN
     return Kind.DOUBTFUL if _MISTYPED.fullmatch(text) else Kind.WORD
+
+
+def _is_payoff(text: str, *, pair: bool) -> bool:
+    for decimal in ".,":
+        try:
+            parse_payoff(text, decimal, pair=pair)
+        except LimitError:
+            pass
+        except InputError:
+            continue
+        return True
+    return False
 
 
 def is_plain(text: str) -> bool:
     """Whether this is a number as programs write it."""
     return _PLAIN.fullmatch(text) is not None
+
+
+def guarded(name: str) -> str:
+    """A name for a CSV file, with the apostrophe that keeps a spreadsheet from running it."""
+    return f"'{name}" if name.startswith(_FORMULA_STARTS) and not is_plain(name) else name
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and cell.startswith(_FORMULA_STARTS, 1) else cell
 
 
 def _attempt(text: str, decimal: str) -> Fraction | None:
@@ -136,16 +169,16 @@ def _tidy(text: str) -> str:
 
 def _number(text: str, decimal: str) -> Fraction:
     if len(text) > _LONGEST or (decimal == "." and _PLAIN.fullmatch(text)):
-        return parse_number(text) if text[-1:].isdigit() or len(text) <= _LONGEST else _refuse(text)
+        return parse_number(text)
     tidy = _tidy(text).removeprefix("'")  # a spreadsheet's mark for a number kept as text
     if loss := _LOSS.fullmatch(tidy):
         tidy = "-" + "".join(loss.groups())
     parts = _DRESSED.fullmatch(re.sub(r"(?<=[+-]) ", "", tidy, count=1))
     if not parts or (parts["sign"] and parts["late_sign"]) or (parts["before"] and parts["after"]):
-        return _refuse(text)
+        raise _refusal(text)
     size = _unsigned(parts["body"], decimal)
     if size is None:
-        return _refuse(text)
+        raise _refusal(text)
     if parts["after"] == "%":
         size /= 100
     return -size if "-" in (parts["sign"], parts["late_sign"]) else size
@@ -164,27 +197,9 @@ def _unsigned(body: str, decimal: str) -> Fraction | None:
     return parse_number(body) if _PLAIN.fullmatch(body) else None
 
 
-def _refuse(text: str) -> Fraction:
-    shown, tidy = quote(text.strip()), _tidy(text[:_LONGEST])
+def _refusal(text: str) -> InputError:
+    tidy = _tidy(text)
     if not tidy:
-        raise InputError("the number is missing")
-    if _DATE.fullmatch(tidy):
-        raise InputError(
-            f"{shown} is a date. A spreadsheet turns a fraction such as 1/2 into one; "
-            "format the cell as text, or type =1/2"
-        )
-    if tidy in ("...", "…", "⋯", "⋮", "⋱"):
-        raise InputError(
-            f"{shown} stands for numbers that the printout left out; "
-            "save the whole matrix, with numpy.savetxt for example"
-        )
-    if tidy.lstrip("+-").lower() in ("nan", "inf", "infinity", "∞"):
-        raise InputError(f"{shown} is not a finite number")
-    if tidy.startswith("="):
-        raise InputError(
-            f"{shown} is a formula with no saved value; "
-            "open the file in a spreadsheet and save it again"
-        )
-    if re.fullmatch(r"\(?[\d.eE+ -]*\d\.?[ij]\)?", tidy):
-        raise InputError(f"{shown} is complex; payoffs are real numbers")
-    raise InputError(f"{shown} is not a number")
+        return InputError("the number is missing")
+    reasons = (reason for pattern, reason in _REASONS if re.fullmatch(pattern, tidy))
+    return InputError(f"{quote(text.strip())} {next(reasons, 'is not a number')}")

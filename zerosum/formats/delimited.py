@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from zerosum.errors import InputError
-from zerosum.formats.cells import Kind, kind_of
+from zerosum.formats.cells import Kind, kind_of, unguarded
 from zerosum.formats.hints import DELIMITERS, Hints
 from zerosum.formats.layout import filled
 from zerosum.formats.sheet import Sheet
@@ -21,6 +21,8 @@ _SAMPLE_LINES, _SAMPLE_CELLS = 30, 12
 
 
 def read_delimited(text: str, hints: Hints, *, csv_file: bool = False) -> Sheet:
+    if "[" in text:
+        text = _without_r_indices(text)
     lines = list(enumerate(re.sub("[│┃║]", "|", text).split("\n"), 1))
     delimiter = hints.delimiter
     if declared := _SEP_LINE.match(lines[0][1]):
@@ -39,6 +41,14 @@ def read_delimited(text: str, hints: Hints, *, csv_file: bool = False) -> Sheet:
         records = list(_split(lines, delimiter))
         numbers, rows = [number for number, _ in records], [row for _, row in records]
     return Sheet(rows, delimiter, lines=numbers if len(set(numbers)) > 1 else (), notes=notes)
+
+
+def _without_r_indices(text: str) -> str:
+    """R prints `[,1]` and `[1,]` where a matrix has no names."""
+    text, blocks = re.subn(r"(?m)^ *\[,\d+\].*", "", text)
+    if blocks > 1:
+        raise InputError("R has wrapped this matrix into blocks; save it with write.csv")
+    return re.sub(r"(?m)^ *\[\d+,\]", "", text)
 
 
 def _is_rule(line: str) -> bool:
@@ -133,5 +143,5 @@ def _cells(row: Iterable[str], delimiter: str) -> list[str]:
                 cell = f"{cells.pop()}{delimiter} {cell}"
         elif cell[:2] == '="' and cell[-1] == '"':  # a spreadsheet's way to keep a cell as text
             cell = cell[2:-1]
-        cells.append(cell)
+        cells.append(unguarded(cell))
     return cells

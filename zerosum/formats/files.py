@@ -11,8 +11,8 @@ def check_target(path: str | os.PathLike[str], *, force: bool = False) -> None:
     """Refuse a place that cannot or may not be written, before any long work."""
     target = Path(path)
     try:
-        if target.is_dir():
-            raise InputError(f"{target} is a folder; give the name of a file")
+        if target.exists() and not target.is_file():
+            raise InputError(f"{target} is a folder or a device; give the name of a file")
         if not target.parent.is_dir():
             raise InputError(f"cannot write {target}: there is no folder {target.parent}")
         if target.exists() and not force:

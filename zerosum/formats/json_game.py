@@ -1,5 +1,6 @@
 """Games as JSON: a matrix, a table of several players' payoffs, or a tree."""
 
+import copy
 import json
 import re
 from dataclasses import replace
@@ -9,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from zerosum.errors import InputError, LimitError
+from zerosum.formats.body import Body, read_body
 from zerosum.formats.hints import Hints
 from zerosum.formats.sheet import Sheet
-from zerosum.formats.table import read_payoffs, read_table
+from zerosum.formats.table import read_table
 from zerosum.limits import MAX_JSON_DEPTH
 from zerosum.matrix.game import MatrixGame, NormalFormGame
 from zerosum.numbers import format_exact, parse_number, quote, to_fraction
@@ -67,8 +69,15 @@ def read_json(text: str, hints: Hints) -> Any:
     unknown = [key for key in document if key not in {kind, "format", "title", *_KEYS[kind]}]
     if unknown:
         note = f"These keys are not read: {', '.join(map(quote, unknown[:5]))}."
-        vars(game).update(notes=(*game.notes, note))  # it is frozen, but nobody has seen it yet
+        return _with(game, notes=(*game.notes, note))
     return game
+
+
+def _with(game: Any, **fields: Any) -> Any:
+    """A changed copy. A tree is built from its root, so `replace` cannot make one."""
+    changed = copy.copy(game)
+    vars(changed).update(fields)
+    return changed
 
 
 def read_lists(rows: list[list[str]], hints: Hints) -> Any:
@@ -172,9 +181,9 @@ def _total(document: dict[str, Any]) -> Fraction:
 
 
 def _matrix(document: dict[str, Any]) -> Any:
-    sheet = Sheet(_rows(document["matrix"]), delimiter="[", titled=False)
+    sheet = Sheet(_rows(document["matrix"]), "[", title=_title(document))
     rows, columns = (_names(document.get(key), key) for key in ("rows", "columns"))
-    game = read_payoffs(sheet, rows, columns, Hints(decimal="."), title=_title(document))
+    game = read_body(Body(sheet, rows, columns), ".")
     if "total" in document and isinstance(game, MatrixGame):
         return replace(game, total=_total(document))
     return game
@@ -188,8 +197,7 @@ def _tree(document: dict[str, Any]) -> Any:
         raise InputError('"players" lists a tree\'s 2 players')
     total = _total(document) if "total" in document else 0
     tree = tree_from_json(document["tree"], title=_title(document), total=total)
-    vars(tree).update(players=tuple(players))
-    return tree
+    return _with(tree, players=tuple(players))
 
 
 def _normal_form(document: dict[str, Any]) -> NormalFormGame:

@@ -3,27 +3,15 @@
 import codecs
 import csv
 import re
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from zerosum.errors import LimitError
-from zerosum.formats.cells import is_plain
+from zerosum.formats.bulk import EXACT_CELLS, read_bulk
+from zerosum.formats.cells import is_plain, unguarded
 from zerosum.formats.hints import Hints
+from zerosum.formats.margins import is_summary
 from zerosum.formats.names import clean_names, find_names, names_note
-from zerosum.limits import MAX_CELLS, MAX_DIGITS, check_cells
+from zerosum.limits import MAX_CELLS, check_cells
 from zerosum.matrix.game import MatrixGame
-
-EXACT_CELLS = 40_000
-"""Up to this many cells, every digit of every number is kept."""
-
-# Digits become 0 and exponents e, so that a substring search finds an unusual number.
-_SHAPES = bytes.maketrans(b"123456789E", b"000000000e")
-_ROUNDED = (
-    f"In a table of more than {EXACT_CELLS:,} cells, "
-    "a decimal of more than 15 digits is read as the nearest float."
-)
 
 
 def check_size(start: bytes, size: int) -> None:
@@ -65,15 +53,17 @@ def _read_lines(lines: list[bytes], mark: str, hints: Hints) -> MatrixGame | Non
     header, index, side = bool(hints.header), bool(hints.index), []
     if index or not is_plain(first[0]):
         side = [_first_cell(line, mark) for line in lines]
-        inside = [_cells(line[:400], mark)[1:-1] for line in lines[1:9]]
+        if is_summary(first[-1]) or is_summary(side[-1]) or side[-1] == side[-2]:
+            return None
+        inside = [_cells(line, mark)[1:50] for line in lines[1:9]]
         header, index = find_names(first[0], first[1:], side[1:], inside, hints)
     shape = (len(lines) - header, len(first) - index)
     check_cells(*shape)
     body = lines[header:]
     if index:
         body = [b"".join(line.split(separator, 1)[1:]) for line in body]
-    parsed = _numbers(body, mark, hints)
-    if parsed is None or parsed[0].shape != shape:
+    parsed = read_bulk(body, mark, shape[1], doubtful=mark == ";" and not hints.decimal)
+    if parsed is None:
         return None
     return MatrixGame(
         parsed[0],
@@ -84,9 +74,10 @@ def _read_lines(lines: list[bytes], mark: str, hints: Hints) -> MatrixGame | Non
 
 
 def _cells(line: bytes, mark: str) -> list[str]:
-    text = line.decode(errors="strict" if len(line) != 400 else "ignore").strip(" \r")
+    text = line.decode().strip(" \r")
     return [
-        cell.strip() for cell in next(csv.reader([text], delimiter=mark, skipinitialspace=True))
+        unguarded(cell.strip())
+        for cell in next(csv.reader([text], delimiter=mark, skipinitialspace=True))
     ]
 
 
@@ -94,34 +85,4 @@ def _first_cell(line: bytes, mark: str) -> str:
     cell = line.lstrip(b" ").partition(mark.encode())[0].decode().strip()
     if cell.startswith(("#", "%", "//")) or cell.count('"') not in (0, 2):
         raise ValueError("a comment, or a name that needs a CSV parser")
-    return cell.strip('"')
-
-
-def _numbers(body: list[bytes], mark: str, hints: Hints) -> tuple[NDArray[Any], list[str]] | None:
-    """The array and its notes, if floats or 64-bit integers hold these numbers well."""
-    decimals = long = False
-    for start in range(0, len(body), step := max(1, 250_000 // (len(body[0]) + 1))):
-        block = b"\n".join(body[start : start + step])
-        if not block.strip():
-            return None
-        exponents = b"e" in block or b"E" in block
-        decimals = decimals or exponents or b"." in block
-        if decimals:
-            shapes = block.translate(_SHAPES, b".+-")
-            if b"0" * (MAX_DIGITS + 1) in shapes or (exponents and b"e000" in shapes):
-                return None
-            long = long or b"0" * 16 in shapes
-    if decimals and mark == ";" and not hints.decimal and not re.search(rb"\.(?!\d{3}\b)", body[0]):
-        return None  # 1.200 may be a thousand and more
-    array = np.loadtxt(
-        body,
-        np.float64 if decimals else np.int64,
-        comments=None,
-        delimiter=None if mark == " " else mark,
-        ndmin=2,
-        encoding="ascii",
-    )
-    # Past 2⁵³ a float would round a whole number; NaN fails the same test.
-    if decimals and not max(array.max(), -array.min()) < 2**53:
-        return None
-    return array, [_ROUNDED] if long else []
+    return unguarded(cell.strip('"'))

@@ -25,7 +25,7 @@ _INVISIBLE = re.compile(
     r"|\\(?:text(?:bf|it|rm|sf|tt)?|math(?:bf|it|rm|sf)|emph|underline|boxed|fbox|mbox|boldsymbol"
     r"|bm|num|ensuremath)(?=\{)|\\[()]"
 )
-_SPAN = re.compile(rf"\s*\\multicolumn\{{(\d{{1,3}})\}}{_GROUP}")
+_SPAN = re.compile(rf"\\multicolumn\{{(\d{{1,3}})\}}{_GROUP}")
 _FRACTION = re.compile(r"\\(?:[dtsc]|nice)?frac\s*(\{[^{}]*\}|\d)\s*(\{[^{}]*\}|\d)")
 _CHARACTERS = {
     **{escape: character for character, escape in LATEX_ESCAPES.items()},

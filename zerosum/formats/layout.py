@@ -35,127 +35,133 @@ def has_number(row: Iterable[str]) -> bool:
 
 
 def find_table(sheet: Sheet) -> Layout:
+    """The rows with numbers, less the remarks at their edges, plus the header.
+
+    A doubtful row is kept in the table, where it gives an error, rather than skipped.
+    """
     rows = sheet.rows
     used = [place for place, row in enumerate(rows) if any(row)]
     if not used:
         raise InputError("there is no table here: the input is empty")
     numeric = [place for place in used if has_number(rows[place])]
     if not numeric:
-        first = quote(" ".join(filled(rows[used[0]])[:10]))
-        if len(used) == 1 and all(kind_of(cell) is Kind.WORD for cell in filled(rows[used[0]])):
-            raise InputError(f"there are no payoffs here, only the words {first}")
+        cells = filled(rows[used[0]])
+        if len(used) == 1 and all(kind_of(cell) is Kind.WORD for cell in cells):
+            raise InputError(f"there are no payoffs here, only the words {quote(' '.join(cells))}")
         return Layout([], used, [])
-    model = _typical(rows, numeric)
-    start, stop = 0, len(numeric)
-    while numeric[start] < model and _is_remark(rows, numeric[start], model, used):
-        start += 1
-    while numeric[stop - 1] > model and _is_remark(rows, numeric[stop - 1], model, used):
-        stop -= 1
-    start, stop = used.index(numeric[start]), used.index(numeric[stop - 1]) + 1
-    while start and _belongs_above(sheet, used[max(start - 2, 0) : start], used[start], model):
+    model = _Model.among(sheet, numeric)
+    first, last = (
+        next(place for place in places if place == model.place or not model.is_remark(place))
+        for places in (numeric, reversed(numeric))
+    )
+    start, stop = used.index(first), used.index(last) + 1
+    while start and model.belongs_above(used[max(start - 2, 0) : start], used[start]):
         start -= 1
-    while stop < len(used) and _is_lost_row(rows, used[stop], used[stop - 1], model):
+    while stop < len(used) and model.is_lost_row(used[stop], used[stop - 1]):
         stop += 1
     return Layout(used[:start], used[start:stop], used[stop:])
 
 
-def _typical(rows: list[Row], numeric: list[int]) -> int:
-    """A row that is surely in the table: the fullest of those that end in a number."""
-
-    def fullness(place: int) -> tuple[bool, int, int]:
-        cells = filled(rows[place])
-        return all(kind_of(cell) is Kind.NUMBER for cell in cells[1:9]), len(cells), place
-
-    return max(numeric[:20] + numeric[-20:], key=fullness)
-
-
-def _first(row: Row) -> int:
+def _indent(row: Row) -> int:
     return next(place for place, cell in enumerate(row) if cell)
 
 
-def _is_named(row: Row) -> bool:
-    return kind_of(row[_first(row)]) is not Kind.NUMBER
-
-
-def _is_prose(row: Row) -> bool:
-    text = " ".join(filled(row))
+def _is_prose(text: str) -> bool:
     return len(text.split()) > 2 or ":" in text or text.endswith(".") or text.startswith("*")
 
 
-def _is_remark(rows: list[Row], place: int, model: int, used: list[int]) -> bool:
-    """Whether a row at the edge is a title or a note, though it has a number in it."""
-    cells, full = filled(rows[place]), filled(rows[model])
-    kinds = [kind_of(cell) for cell in cells]
-    if kinds[0] is not Kind.WORD:
-        return kinds[0] is Kind.NUMBER and len(cells) < len(full) and kinds.count(Kind.WORD) > 1
-    if len(cells) == len(full) and kinds.count(Kind.WORD) == 1 and not cells[0].endswith(":"):
-        return False
-    if len(cells) == len(full) and full[0].endswith(":"):
-        return False
-    between = [row for row in used if min(place, model) < row < max(place, model)][:20]
-    if place < model and any(_is_header(rows[row], rows[model]) for row in between):
-        return True
-    if len(cells) == len(full):
-        return cells[0].endswith(":") and not _is_named(rows[model])
-    if cells[0].endswith(":") and not full[0].endswith(":"):
-        return True
-    inwards = 1 if place < model else -1
-    apart = not any(rows[place + inwards]) and _is_packed(rows, model)
-    if not _is_named(rows[model]):
-        return apart or len(cells) < len(full) - 1 or len(cells) < 3 or kinds.count(Kind.WORD) > 1
-    return apart and (place < model or kinds.count(Kind.WORD) > 1)
+@dataclass(frozen=True)
+class _Model:
+    """A row that is surely in the table, against which the others are judged."""
 
+    sheet: Sheet
+    place: int
+    indent: int
+    cells: Row
 
-def _is_packed(rows: list[Row], model: int) -> bool:
-    """Whether the table's rows touch, so that a blank row sets something apart from it."""
-    return any(any(row) for row in rows[max(model - 1, 0) : model] + rows[model + 1 : model + 2])
+    @classmethod
+    def among(cls, sheet: Sheet, numeric: list[int]) -> "_Model":
+        def fullness(place: int) -> tuple[bool, int, int]:
+            cells = filled(sheet.rows[place])
+            return all(kind_of(cell) is Kind.NUMBER for cell in cells[1:9]), len(cells), place
 
+        place = max(numeric[:20] + numeric[-20:], key=fullness)
+        return cls(sheet, place, _indent(sheet.rows[place]), filled(sheet.rows[place]))
 
-def _is_header(row: Row, model: Row) -> bool:
-    width = len(filled(model))
-    return not has_number(row) and max(2, width - 1) <= len(filled(row)) <= width
+    @property
+    def width(self) -> int:
+        return len(self.cells)
 
+    @property
+    def named(self) -> bool:
+        return kind_of(self.cells[0]) is not Kind.NUMBER
 
-def _belongs_above(sheet: Sheet, higher: list[int], top: int, model: int) -> bool:
-    """Whether the last of the `higher` rows is the header, or a row that has lost its numbers."""
-    rows, place = sheet.rows, higher[-1]
-    row, below, full = rows[place], rows[top], rows[model]
-    cells, touching = filled(row), _touches(rows, place, top, model)
-    aligned = _first(row) == _first(full)
-    sentence = aligned and any(_is_prose([cell]) for cell in cells)
-    if _first(below) > _first(full) and len(filled(below)) >= len(filled(full)) - 1:
-        # An empty corner marks the header, unless it is a missing cell under the true one.
-        return has_number(below) and touching and _is_header(row, full) and not sentence
-    if len(cells) == 1 and not aligned:
-        return len(filled(full)) == 2 and extent(row) == extent(full)
-    if len(cells) == 1:
-        under_header = len(higher) > 1 and _is_header(rows[higher[-2]], full)
-        bare = len(row) == 1 < len(filled(full)) and kind_of(cells[0]) is Kind.WORD
-        lost = _is_lost_row(rows, place, top, model)
-        return lost and (under_header or (has_number(below) and not bare))
-    if not has_number(below):
-        return touching and _is_header(row, full) and not sentence
-    if aligned and len(cells) < len(filled(full)) and re.search(r"\w\w \d", cells[0]):
-        return _is_header(row, full) and _is_named(full)  # otherwise a title: "Week 2, game 1"
-    if _is_header(row, full):
-        return True
-    return touching and sheet.delimiter != " " and not (aligned and _is_prose(row))
+    @property
+    def packed(self) -> bool:
+        """Whether the table's rows touch, so that a blank row sets something apart from it."""
+        return sum(map(any, self.sheet.rows[max(self.place - 1, 0) : self.place + 2])) > 1
 
+    def touch(self, place: int, other: int) -> bool:
+        return abs(place - other) == 1 or not self.packed
 
-def _touches(rows: list[Row], place: int, neighbour: int, model: int) -> bool:
-    return abs(place - neighbour) == 1 or not _is_packed(rows, model)
+    def is_header(self, row: Row) -> bool:
+        """Whether the row is words enough to name the columns, with or without a corner."""
+        return max(2, self.width - 1) <= len(filled(row)) <= self.width and not has_number(row)
 
+    def is_remark(self, place: int) -> bool:
+        """Whether a row at the edge is a title or a note, though it has a number in it."""
+        rows, cells = self.sheet.rows, filled(self.sheet.rows[place])
+        wordy = sum(kind_of(cell) is Kind.WORD for cell in cells) > 1
+        if kind_of(cells[0]) is not Kind.WORD:  # "2024 final exam"
+            return wordy and len(cells) < self.width and has_number(cells[:1])
+        labelled = cells[0].endswith(":") and not self.cells[0].endswith(":")  # "Year:", 2024
+        if len(cells) == self.width and not (wordy or labelled):
+            return False
+        if any(map(self.is_header, rows[place + 1 : min(self.place, place + 20)])):
+            return True
+        if len(cells) == self.width:
+            return labelled and not self.named
+        above = place < self.place
+        apart = self.packed and not any(rows[place + 1 if above else place - 1])
+        if self.named:
+            return labelled or (apart and (above or wordy))
+        return labelled or apart or wordy or len(cells) < max(3, self.width - 1)
 
-def _is_lost_row(rows: list[Row], place: int, neighbour: int, model: int) -> bool:
-    """Whether a row with no number in it is still a row of the table, and so an error."""
-    cells, full = filled(rows[place]), filled(rows[model])
-    kinds = {kind_of(cell) for cell in (cells[1:] or cells)}
-    if Kind.WORD not in kinds and len(cells) >= len(full):
-        return True
-    if not _touches(rows, place, neighbour, model):
-        return False
-    if len(cells) > 1:
-        return len(cells) == len(full) and not any(_is_prose([cell]) for cell in cells)
-    if len(full) == 1 or Kind.WORD not in kinds:
-        return not _is_prose(cells)
-    return _is_named(rows[model]) and not _is_prose(cells)
+    def belongs_above(self, higher: list[int], top: int) -> bool:
+        """Whether the last of the `higher` rows is the header, or a row that lost its numbers."""
+        row, below = self.sheet.rows[higher[-1]], self.sheet.rows[top]
+        cells, touching = filled(row), self.touch(higher[-1], top)
+        aligned = _indent(row) == self.indent
+        header = self.is_header(row)
+        # Over what looks like a header already, only an unmistakable one shows a fault below it.
+        true_header = touching and header and not (aligned and any(map(_is_prose, cells)))
+        if _indent(below) > self.indent and len(filled(below)) >= self.width - 1:
+            return true_header and has_number(below)
+        if len(cells) == 1:
+            return self._lone_cell_belongs(higher, top)
+        if not has_number(below):
+            return true_header
+        if aligned and len(cells) < self.width and re.search(r"\w\w \d", cells[0]):
+            return header and self.named  # otherwise a title: "Week 2, game 1"
+        sentence = self.sheet.delimiter == " " or (aligned and _is_prose(" ".join(cells)))
+        return header or (touching and not sentence)
+
+    def _lone_cell_belongs(self, higher: list[int], top: int) -> bool:
+        rows, row = self.sheet.rows, self.sheet.rows[higher[-1]]
+        if _indent(row) != self.indent:  # the name of the only column, or a player's over several
+            return self.width == 2 and extent(row) == extent(rows[self.place])
+        if not self.is_lost_row(higher[-1], top):
+            return False
+        title = len(row) == 1 < self.width and kind_of(row[0]) is Kind.WORD
+        under_header = len(higher) > 1 and self.is_header(rows[higher[-2]])
+        return under_header or (has_number(rows[top]) and not title)
+
+    def is_lost_row(self, place: int, neighbour: int) -> bool:
+        """Whether a row with no number in it is still a row of the table, and so an error."""
+        cells = filled(self.sheet.rows[place])
+        worded = any(kind_of(cell) is Kind.WORD for cell in cells[1:] or cells)
+        if not worded and len(cells) >= self.width:
+            return True
+        if not self.touch(place, neighbour) or any(map(_is_prose, cells)):
+            return False
+        return len(cells) == self.width or (len(cells) == 1 and (self.named or not worded))

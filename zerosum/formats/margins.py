@@ -21,12 +21,16 @@ _WORKING: dict[str, Callable[[list[Fraction]], Any]] = {
 }
 
 
+def is_summary(name: str) -> bool:
+    return _SUMMARY.fullmatch(name) is not None
+
+
 def without_margins(
     body: Rows, row_names: Sequence[str], column_names: Sequence[str]
 ) -> tuple[Rows, list[str]]:
     """The body without a margin whose name and numbers both show it to be one, and notes."""
     last_row, last_column = (
-        names[-1] if len(names) > 1 and _SUMMARY.fullmatch(names[-1]) else ""
+        names[-1] if len(names) > 1 and is_summary(names[-1]) else ""
         for names in (row_names, column_names)
     )
     inner = [row[: len(column_names) - 1] if last_column else row for row in body]

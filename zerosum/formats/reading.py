@@ -33,6 +33,8 @@ def read_bytes(data: bytes, filename: str = "", **options: Any) -> Any:
         from zerosum.formats.workbook import read_workbook
 
         return _from_sheet(read_workbook(data, hints), hints)
+    if hints.sheet is not None:
+        raise InputError("--sheet picks a sheet of a workbook, and this is not a workbook")
     if data.startswith(NPY_START):
         from zerosum.formats.npy import read_npy
 

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 
-from zerosum.errors import InputError
 from zerosum.formats.cells import Kind, kind_of
 from zerosum.formats.layout import has_number
 
@@ -26,7 +25,6 @@ def wide_cells(line: str) -> list[str]:
 
 
 def split_spaced(lines: list[str]) -> list[list[str]]:
-    lines = _without_r_indices(lines)
     rows = [[line.strip()] if _is_title(line) else _join_name(words(line)) for line in lines]
     body = [place for place, row in enumerate(rows) if row and kind_of(row[-1]) is Kind.NUMBER]
     if not body:
@@ -48,14 +46,6 @@ def split_spaced(lines: list[str]) -> list[list[str]]:
     if len(rows[first]) == width - 1 and _is_indented(lines[first], [lines[at] for at in body[1:]]):
         rows[first] = ["", *rows[first]]
     return rows
-
-
-def _without_r_indices(lines: list[str]) -> list[str]:
-    """R prints `[,1]` and `[1,]` where a matrix has no names."""
-    tops = [line for line in lines if line.lstrip().startswith("[,")]
-    if len(tops) > 1:
-        raise InputError("R has wrapped this matrix into blocks; save it with write.csv")
-    return ["" if line in tops else re.sub(r"^ *\[\d+,\]", "", line) for line in lines]
 
 
 def _is_title(line: str) -> bool:

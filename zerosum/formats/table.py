@@ -1,26 +1,18 @@
 """From a sheet of text cells to a game."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
-
-import numpy as np
 
 from zerosum.errors import InputError
+from zerosum.formats.body import Body, Game, read_body
 from zerosum.formats.cells import Kind, kind_of
 from zerosum.formats.hints import Hints
 from zerosum.formats.layout import Layout, extent, filled, find_table, has_number
 from zerosum.formats.margins import without_margins
 from zerosum.formats.names import clean_names, find_names, names_note
 from zerosum.formats.sheet import Sheet
-from zerosum.formats.values import read_values
 from zerosum.limits import check_cells
-from zerosum.matrix.game import MatrixGame, NormalFormGame
 from zerosum.matrix.payoffs import check_shape
 from zerosum.numbers import quote
-
-Game = MatrixGame | NormalFormGame
-Names = Sequence[str] | None
 
 
 def read_table(sheet: Sheet, hints: Hints) -> Game:
@@ -40,15 +32,15 @@ def read_table(sheet: Sheet, hints: Hints) -> Game:
     body, margin_notes = without_margins(body, side[header:] if index else [], top)
     width = max(map(len, body), default=0)
     notes = [*_layout_notes(sheet, layout), *names_note(header, index, top, side), *margin_notes]
-    above = [" ".join(filled(sheet.rows[place])) for place in layout.above]
-    return read_payoffs(
-        replace(sheet, rows=body, notes=(*sheet.notes, *notes)),
+    above = [" ".join(filled(sheet.rows[place])) for place in layout.above[:1]]
+    title = sheet.title or "".join(above).removeprefix("Title: ")
+    named = Body(
+        replace(sheet, rows=body, title=title, notes=(*sheet.notes, *notes)),
         clean_names(side[header:][: len(body)], "R") if index else None,
         clean_names((top + [""] * width)[:width], "C") if header else None,
-        hints,
-        title=sheet.title or "".join(above[:1]).removeprefix("Title: "),
         origins=(layout.table[header:], columns[index:]),
     )
+    return read_body(named, hints.decimal)
 
 
 def _cut_out(sheet: Sheet, layout: Layout) -> tuple[list[list[str]], list[int]]:
@@ -115,51 +107,3 @@ def _layout_notes(sheet: Sheet, layout: Layout) -> list[str]:
             text = quote(" ".join(filled(sheet.rows[places[0]])))
             notes.append(f"Skipped {where} the table: {text}{more}.")
     return notes
-
-
-def read_payoffs(
-    sheet: Sheet,
-    row_names: Names,
-    column_names: Names,
-    hints: Hints,
-    *,
-    title: str = "",
-    origins: tuple[Sequence[int], Sequence[int]] | None = None,
-) -> Game:
-    """The game in a sheet of nothing but payoffs. `origins` are its indices in the file."""
-    body = sheet.rows
-    check_shape((len(body), max(map(len, body), default=0)))
-
-    def fault(row: int, column: int, problem: InputError) -> InputError:
-        sides = ((row_names, row), (column_names, column))
-        known = [quote(names[at]) for names, at in sides if names and at < len(names)]
-        if origins and column < len(origins[1]):
-            known += filled([sheet.place(origins[0][row], origins[1][column])])
-        where = f"row {row + 1}, column {column + 1}" + (f" ({', '.join(known)})" if known else "")
-        return type(problem)(f"{where}: {problem}", row=row + 1, column=column + 1)
-
-    def locate(text: str, problem: InputError) -> InputError:
-        row = next(place for place, cells in enumerate(body) if text in cells)
-        return fault(row, body[row].index(text), problem)
-
-    texts = list(dict.fromkeys(chain.from_iterable(body)))
-    values, notes = read_values(texts, sheet.delimiter, hints.decimal, locate)
-    longest = max(range(len(body)), key=lambda row: len(body[row]))
-    for row, cells in enumerate(body):
-        if len(cells) < len(body[longest]):
-            problem = (
-                f"the payoff is missing: row {row + 1} has {len(cells)}, "
-                f"but row {longest + 1} has {len(body[longest])}"
-            )
-            raise fault(row, len(cells), InputError(problem))
-    payoffs = np.array([[values[text] for text in row] for row in body], dtype=object)
-    notes = [*sheet.notes, *notes]
-    if payoffs.ndim == 2:
-        return MatrixGame(payoffs, row_names, column_names, title=title, notes=notes)
-    first, second = payoffs[..., 0], payoffs[..., 1]
-    total = first[0, 0] + second[0, 0]
-    if (first + second == total).all():
-        return MatrixGame(first, row_names, column_names, title=title, total=total, notes=notes)
-    return NormalFormGame(
-        (first, second), None, (row_names, column_names), title=title, notes=notes
-    )

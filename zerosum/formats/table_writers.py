@@ -8,9 +8,9 @@ from fractions import Fraction
 from typing import Any
 
 from zerosum.errors import LimitError
-from zerosum.formats.cells import Kind, is_plain, kind_of
+from zerosum.formats.body import Game
+from zerosum.formats.cells import Kind, guarded, is_plain, kind_of
 from zerosum.formats.markup import escape_latex, escape_markdown, latex_number, one_line
-from zerosum.formats.table import Game
 from zerosum.matrix.game import MatrixGame
 from zerosum.numbers import format_exact, to_float, to_fraction
 
@@ -65,11 +65,6 @@ def _with_names(game: Game, body: list[list[Any]], escape: Callable[[str], str])
     return [top, *([escape(name), *row] for name, row in zip(rows, body, strict=True))]
 
 
-def _as_text(name: str) -> str:
-    """A name with the apostrophe that keeps a spreadsheet from running it as a formula."""
-    return f"'{name}" if name.startswith(tuple("=+-@'")) and not is_plain(name) else name
-
-
 def write_delimited(game: Game, delimiter: str) -> str:
     def quoted(cell: str) -> str:
         unsafe = re.search(r'[,;|"]|^[#%/\[{(<]|^sep=', cell)
@@ -79,7 +74,7 @@ def write_delimited(game: Game, delimiter: str) -> str:
     if rows[0][0].startswith("("):
         rows = [[quoted(cell) for cell in row] for row in rows]
     if has_names(game):
-        rows = _with_names(game, rows, lambda name: quoted(_as_text(name)))
+        rows = _with_names(game, rows, lambda name: quoted(guarded(name)))
     text = "".join(delimiter.join(row) + "\n" for row in rows)
     return text if text.isascii() else "\ufeff" + text  # without the mark, Excel garbles UTF-8
 

@@ -66,7 +66,9 @@ def read_values(
             raise locate(differing[0], InputError(problem))
     if "." not in fitting:
         return fitting[","], ["Commas are read as decimal marks."]
-    return fitting["."], ["Commas are read as thousands separators."] if commas else []
+    spaced = any(re.search(r"\d \d{3}(?![\d/])", text) for text in texts if " " in text)
+    groupers = "Commas" if commas else "Spaces inside numbers" if spaced else ""
+    return fitting["."], [f"{groupers} are read as thousands separators."] if groupers else []
 
 
 def _may_be_pairs(pairs: dict[str, Payoff], delimiter: str) -> bool:

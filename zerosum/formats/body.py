@@ -1,0 +1,89 @@
+"""From the cells that hold a table's payoffs to a game."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from zerosum.errors import InputError
+from zerosum.formats.bulk import EXACT_CELLS, read_bulk
+from zerosum.formats.cells import Kind, kind_of
+from zerosum.formats.sheet import Sheet
+from zerosum.formats.values import read_values
+from zerosum.matrix.game import MatrixGame, NormalFormGame
+from zerosum.matrix.payoffs import check_shape
+from zerosum.numbers import quote
+
+Game = MatrixGame | NormalFormGame
+
+
+@dataclass(frozen=True)
+class Body:
+    """A sheet of nothing but payoffs, and the names that stood around it."""
+
+    sheet: Sheet
+    row_names: Sequence[str] | None
+    column_names: Sequence[str] | None
+    origins: tuple[Sequence[int], Sequence[int]] | None = None
+    """The indices that its rows and its columns had in the file."""
+
+    def fault(self, row: int, column: int, problem: InputError) -> InputError:
+        """The error for the cell at these indices, with its names and its place in the file."""
+        sides = ((self.row_names, row), (self.column_names, column))
+        known = [quote(names[at]) for names, at in sides if names and at < len(names)]
+        if self.origins and column < len(self.origins[1]):
+            place = self.sheet.place(self.origins[0][row], self.origins[1][column])
+            known += [place] if place else []
+        where = f"row {row + 1}, column {column + 1}" + (f" ({', '.join(known)})" if known else "")
+        return type(problem)(f"{where}: {problem}", row=row + 1, column=column + 1)
+
+    def locate(self, text: str, problem: InputError) -> InputError:
+        """The error for the first cell with this text."""
+        row = next(place for place, cells in enumerate(self.sheet.rows) if text in cells)
+        column = self.sheet.rows[row].index(text)
+        if self.origins and kind_of(text) is Kind.WORD:
+            if row == 0 and self.column_names is None:
+                problem = type(problem)(f"{problem}; if its row holds names, add --header")
+            elif column == 0 and self.row_names is None:
+                problem = type(problem)(f"{problem}; if its column holds names, add --index")
+        return self.fault(row, column, problem)
+
+
+def read_body(body: Body, decimal: str | None) -> Game:
+    sheet, names = body.sheet, (body.row_names, body.column_names)
+    check_shape((len(sheet.rows), max(map(len, sheet.rows), default=0)))
+    payoffs, more = _in_bulk(sheet, decimal) or _one_by_one(body, decimal)
+    about: dict[str, Any] = {"title": sheet.title, "notes": (*sheet.notes, *more)}
+    if payoffs.ndim == 2:
+        return MatrixGame(payoffs, *names, **about)
+    first, second = payoffs[..., 0], payoffs[..., 1]
+    total = first[0, 0] + second[0, 0]
+    if (first + second == total).all():
+        return MatrixGame(first, *names, total=total, **about)
+    return NormalFormGame((first, second), None, names, **about)
+
+
+def _in_bulk(sheet: Sheet, decimal: str | None) -> tuple[NDArray[Any], list[str]] | None:
+    widths = set(map(len, sheet.rows))
+    if len(widths) > 1 or len(sheet.rows) * max(widths) <= EXACT_CELLS or decimal == ",":
+        return None
+    lines = ["|".join(row).encode(errors="replace") for row in sheet.rows]
+    return read_bulk(lines, "|", max(widths), doubtful=sheet.delimiter == ";" and not decimal)
+
+
+def _one_by_one(body: Body, decimal: str | None) -> tuple[NDArray[Any], list[str]]:
+    rows = body.sheet.rows
+    texts = list(dict.fromkeys(chain.from_iterable(rows)))
+    values, notes = read_values(texts, body.sheet.delimiter, decimal, body.locate)
+    longest = max(range(len(rows)), key=lambda row: len(rows[row]))
+    for row, cells in enumerate(rows):
+        if len(cells) < len(rows[longest]):
+            problem = (
+                f"the payoff is missing: row {row + 1} has {len(cells)}, "
+                f"but row {longest + 1} has {len(rows[longest])}"
+            )
+            raise body.fault(row, len(cells), InputError(problem))
+    return np.array([[values[text] for text in row] for row in rows], dtype=object), notes
