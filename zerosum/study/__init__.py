@@ -1,0 +1,1 @@
+"""The study aid: worked solutions as data, their renderers, pictures and exercises."""

@@ -1,0 +1,1 @@
+"""One module for each format, with `document(work)` and `body(work)`."""

@@ -1,0 +1,65 @@
+"""What the formats share: the order of headings and blocks, and how a table is aligned."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from zerosum.study.blocks import Block, Cell, Marked, Table
+from zerosum.study.steps import Document, Explanation
+from zerosum.study.text import Strong, Text
+
+Work: TypeAlias = Explanation | Document
+
+
+@dataclass(frozen=True)
+class Heading:
+    """`level` counts from 1. Only a step has a `number`."""
+
+    level: int
+    text: Text
+    number: int | None = None
+    new_page: bool = False
+
+
+def flow(work: Work) -> Iterator[Heading | Block]:
+    """Everything in reading order."""
+    if isinstance(work, Explanation):
+        yield from _explanation(work, 1)
+        return
+    yield Heading(1, work.title)
+    for place, chapter in enumerate(work.chapters):
+        yield Heading(2, chapter.title, new_page=place > 0)
+        for explanation in chapter.explanations:
+            yield from _explanation(explanation, 3)
+
+
+def _explanation(explanation: Explanation, level: int) -> Iterator[Heading | Block]:
+    if explanation.title:
+        yield Heading(level, explanation.title)
+    yield from explanation.opening
+    for number, step in enumerate(explanation.steps, 1):
+        if step.title:
+            yield Heading(level + 1, step.title, number if len(explanation.steps) > 1 else None)
+        yield from step.blocks
+
+
+def flush_left(table: Table) -> list[bool]:
+    """For each column, whether it holds words rather than numbers."""
+    return [
+        place < table.labels or any(_has_words(row[place]) for row in table.rows)
+        for place in range(len(table.header))
+    ]
+
+
+def _has_words(cell: Cell) -> bool:
+    if isinstance(cell, Marked | Strong):
+        return _has_words(cell.content)
+    if isinstance(cell, tuple):
+        return any(map(_has_words, cell))
+    return isinstance(cell, str) and any(map(str.isalpha, cell))
+
+
+def ruled_columns(table: Table) -> set[int]:
+    """The columns that have a rule on their left."""
+    count = len(table.header)
+    return {table.labels, count - table.margin_columns} - {0, count}
