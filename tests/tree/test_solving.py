@@ -1,5 +1,6 @@
 import json
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import pytest
@@ -13,8 +14,10 @@ from zerosum.formats.efg import write_efg
 from zerosum.games.trees import bidding, in_sight, poker
 from zerosum.tree import GameTree, cfr, chance_node, max_node, min_node, sequence_highs
 from zerosum.tree import sequence_solver as solver
+from zerosum.tree.best_response import bounds
 from zerosum.tree.flat import flatten, pure_policy
 from zerosum.tree.sequence_form import sequence_form
+from zerosum.tree.subgames import solve_by_subgames
 
 LEDUC_VALUE = -0.085606424078
 
@@ -54,6 +57,42 @@ def test_highs_folded_or_sharpened_agrees_with_pivoting(tree):
         patch.setattr(solver, "solve_by_pivoting", None)
         assert solve_tree(tree, exact=True, method="sequence-form").value == value
         assert solve_tree(tree, method="sequence-form").value == pytest.approx(value, abs=1e-12)
+
+
+@given(oracle.trees(hidden=True, depth=5, sets=30), oracle.trees(hidden=True))
+def test_subgames_alone_give_an_optimal_policy(left, right):
+    def expand(state):
+        if state is None:
+            return chance_node([("1/3", (left, 0)), ("2/3", (right, 0))])
+        tree, node = state[0], state[0].nodes[state[1]]
+        children = [(tree, child) for child in node.children]
+        if node.kind == "chance":
+            return chance_node(zip(node.probabilities, children, strict=True))
+        build = max_node if node.kind == "max" else min_node
+        return (
+            build(children, infoset=f"{tree is left} {node.infoset}") if children else node.payoff
+        )
+
+    tree = GameTree(None, expand=expand)
+    value = (solve_tree(left, exact=True).value + 2 * solve_tree(right, exact=True).value) / 3
+    for exact in (True, False):
+        flat = flatten(tree, exact=exact)
+        policy = solve_by_subgames(tree, flat, partial(solver._solve_piece, progress=print))
+        assert list(map(flat.restore, bounds(flat, policy))) == pytest.approx([value] * 2)
+
+
+def test_many_rounds_of_a_hidden_game():
+    """Each round is [[v, 0], [0, 1]], worth v / (v + 1), and is played with probability 1/2."""
+    node = 1
+    for turn in range(200):
+        if turn % 2:
+            node = chance_node([("1/2", 0), ("1/2", node)])
+        else:
+            node = max_node([min_node(row, infoset=str(turn)) for row in ([node, 0], [0, 1])])
+    value = Fraction(1)
+    for _ in range(100):
+        value = value / (value + 1) / 2
+    assert solve_tree(GameTree(node), exact=True).value == value
 
 
 def test_folding_alone_solves_leduc_with_far_fewer_variables(leduc, monkeypatch):

@@ -25,9 +25,12 @@ _TOO_LARGE = (
 def path_name(nodes: Sequence[Node], parent: int, branch: int) -> str:
     """The last few moves that lead to a node, as in `heads/bet`; empty at the root."""
     moves: list[str] = []
-    while parent >= 0 and len(moves) < _NAMED_MOVES:
-        moves.append(nodes[parent].moves[branch])
-        _, parent, branch, *_ = nodes[parent]
+    for _ in range(_NAMED_MOVES):
+        if parent < 0:
+            break
+        node = nodes[parent]
+        moves.append(node.moves[branch])
+        parent, branch = node.parent, node.branch
     return "/".join(reversed([*moves, "…"] if parent >= 0 else moves))
 
 

@@ -2,20 +2,48 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
+from typing import Any
 
 from zerosum.progress import Progress
+from zerosum.tree.best_response import bounds
 from zerosum.tree.flat import FlatTree, Policy, flatten
 from zerosum.tree.model import GameTree
 from zerosum.tree.sequence_exact import sharpen, solve_by_pivoting
 from zerosum.tree.sequence_form import policy_from_plans, sequence_form
+from zerosum.tree.subgames import solve_by_subgames
 
 _SMALL_SLOTS = 80
 _SMALL_NODES = 2_000
+_DEEP = 32
+_PIECE_GAP = 1e-13
 _NOISE_LEVELS = (1e-9, 1e-12)
 
 
 def sequence_form_policies(tree: GameTree, flat: FlatTree, progress: Progress) -> Iterator[Policy]:
     """Candidates in `flat`'s kind of number. The last is optimal whatever floats have done."""
+    # With perfect information that would be backward induction, which this route has to check.
+    if not tree.perfect_information and _is_deep(flat):
+        yield solve_by_subgames(tree, flat, partial(_solve_piece, progress=progress))
+    yield from _whole(tree, flat, progress)
+
+
+def _is_deep(flat: FlatTree) -> bool:
+    above = flat.leaves
+    for _ in range(_DEEP):
+        above = flat.parent[above[above > 0]]
+    return len(above) > 0
+
+
+def _solve_piece(tree: GameTree, flat: FlatTree, progress: Progress) -> tuple[Policy, Any]:
+    for policy in _whole(tree, flat, progress):
+        lower, upper = bounds(flat, policy)
+        if upper - lower <= (0 if flat.exact else _PIECE_GAP):
+            break
+    return policy, flat.restore(lower)
+
+
+def _whole(tree: GameTree, flat: FlatTree, progress: Progress) -> Iterator[Policy]:
     if flat.starts[-1] <= _SMALL_SLOTS and len(tree.nodes) <= _SMALL_NODES:
         policies = _pivoted(flat if flat.exact else flatten(tree, exact=True), progress)
     else:

@@ -1,0 +1,61 @@
+"""Solving a deep tree one subgame at a time, from the leaves up.
+
+One linear program for a very deep tree is slow, and its far leaves weigh too little for floats to
+see. A subgame, which no information set leaves, can be solved alone and replaced by its value.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from zerosum.tree.flat import FlatTree, Policy, flatten, proportional_policy
+from zerosum.tree.model import GameTree
+from zerosum.tree.nodes import Subtree
+
+Solver = Callable[[GameTree, FlatTree], tuple[Policy, Any]]
+"""Gives a tree's optimal policy and its value."""
+
+
+def subgame_roots(tree: GameTree) -> list[bool]:
+    """For each node, whether a subgame starts there. A subtree is a run of consecutive nodes."""
+    first, last, end = (list(range(len(tree.nodes))) for _ in range(3))
+    for infoset in tree.infosets:
+        for number in infoset.nodes:
+            first[number], last[number] = infoset.nodes[0], infoset.nodes[-1]
+    for number in range(len(tree.nodes) - 1, 0, -1):
+        parent = tree.nodes[number].parent
+        first[parent] = min(first[parent], first[number])
+        last[parent] = max(last[parent], last[number])
+        end[parent] = max(end[parent], end[number])
+    return [first[n] == n and last[n] == end[n] for n in range(len(end))]
+
+
+def solve_by_subgames(tree: GameTree, flat: FlatTree, solve: Solver) -> Policy:
+    roots, weights = subgame_roots(tree), flat.zeros(flat.starts[-1])
+    values = dict(zip(flat.leaves.tolist(), flat.payoffs.tolist(), strict=True))
+
+    def expand(number: int) -> Any:
+        if number in values:
+            return values[number]
+        node = tree.nodes[number]
+        infoset = None if node.kind == "chance" else str(tree.infoset_of[number])
+        return Subtree(node.kind, node.moves, node.children, node.probabilities, infoset)
+
+    for number in reversed(range(len(roots))):
+        node = tree.nodes[number]
+        if number in values or not roots[number]:
+            continue
+        if not all(roots[child] for child in node.children):
+            piece = GameTree(number, expand=expand)
+            flat_piece = flatten(piece, exact=flat.exact)
+            policy, values[number] = solve(piece, flat_piece)
+            for infoset, start in zip(piece.infosets, flat_piece.starts, strict=False):
+                slot, size = flat.starts[int(infoset.name)], len(infoset.moves)
+                weights[slot : slot + size] = policy[start : start + size]
+            continue
+        below = [values[child] for child in node.children]
+        if node.kind == "chance":
+            values[number] = sum(p * v for p, v in zip(node.probabilities, below, strict=True))
+        else:
+            values[number] = max(below) if node.kind == "max" else min(below)
+            weights[flat.slot[node.children[below.index(values[number])]]] += 1
+    return proportional_policy(flat, weights)
