@@ -93,7 +93,8 @@ def _not_found(name: str) -> InputError:
         problem = f"{quote(name)} is not a file, a built-in game or a matrix"
         advice = "; `zerosum games` lists the built-in games"
         word = name.partition(":")[0].lower()
-        nearest += get_close_matches(word, CATALOGUE) or [key for key in CATALOGUE if word in key]
+        partial = [key for key in CATALOGUE if word in key or key in word]
+        nearest += get_close_matches(word, CATALOGUE) or partial
     if nearest:
         advice = f"; did you mean {' or '.join(nearest[:3])}?"
     return InputError(problem + advice)

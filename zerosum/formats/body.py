@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from zerosum.errors import InputError
 from zerosum.formats.bulk import EXACT_CELLS, read_bulk
 from zerosum.formats.cells import Kind, kind_of
+from zerosum.formats.layout import has_number
 from zerosum.formats.sheet import Sheet
 from zerosum.formats.values import read_values
 from zerosum.matrix.game import MatrixGame, NormalFormGame
@@ -44,12 +45,20 @@ class Body:
         """The error for the first cell with this text."""
         row = next(place for place, cells in enumerate(self.sheet.rows) if text in cells)
         column = self.sheet.rows[row].index(text)
-        if self.origins and kind_of(text) is Kind.WORD:
-            if row == 0 and self.column_names is None:
-                problem = type(problem)(f"{problem}; if its row holds names, add --header")
-            elif column == 0 and self.row_names is None:
-                problem = type(problem)(f"{problem}; if its column holds names, add --index")
-        return self.fault(row, column, problem)
+        advice = self._advice(row, column) if self.origins else ""
+        return self.fault(row, column, type(problem)(f"{problem}{advice}"))
+
+    def _advice(self, row: int, column: int) -> str:
+        """What to do if the cell was never meant for a payoff."""
+        cells = self.sheet.rows[row]
+        if not any(cells):
+            return "; if its row is a title or a note, set it apart with a blank row"
+        worded = kind_of(cells[column]) is Kind.WORD and any(map(str.isalpha, cells[column]))
+        if row == 0 and not self.column_names and (worded or not has_number(cells)):
+            return "; if its row holds names, add --header"
+        if column == 0 and not self.row_names and worded:
+            return "; if its column holds names, add --index"
+        return ""
 
 
 def read_body(body: Body, decimal: str | None) -> Game:

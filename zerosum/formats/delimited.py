@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from zerosum.errors import InputError
 from zerosum.formats.cells import Kind, kind_of, unguarded
@@ -21,26 +22,44 @@ _SAMPLE_LINES, _SAMPLE_CELLS = 30, 12
 
 
 def read_delimited(text: str, hints: Hints, *, csv_file: bool = False) -> Sheet:
-    if "[" in text:
-        text = _without_r_indices(text)
-    lines = list(enumerate(re.sub("[│┃║]", "|", text).split("\n"), 1))
-    delimiter = hints.delimiter
+    text = re.sub("[⎡-⎦]", " ", re.sub("[│┃║]", "|", text))
+    lines = list(enumerate((_without_r_indices(text) if "[" in text else text).split("\n"), 1))
+    given = hints.delimiter
     if declared := _SEP_LINE.match(lines[0][1]):
-        delimiter, lines = delimiter or declared[1], lines[1:]
-    hidden = [
-        n for n, line in lines if _COMMENT.match(line) and re.search(r"\d\W+\d+\W*$", line[-99:])
-    ]
-    notes = tuple(f"Line {number} is skipped as a comment." for number in hidden[:3])
-    lines = [line for line in lines if not (_COMMENT.match(line[1]) or _is_rule(line[1]))]
-    if delimiter != ";":
-        lines = _rows_ended_by_semicolons(lines, csv_file=csv_file and delimiter is None)
-    delimiter = delimiter or choose_delimiter([line for _, line in lines])
+        given, lines = given or declared[1], lines[1:]
+    lines, notes = _without_comments(lines)
+    if given != ";":
+        lines = _rows_ended_by_semicolons(lines, csv_file=csv_file and given is None)
+    delimiter = given or _choose_delimiter([line for _, line in lines])
     if delimiter == " ":
         numbers, rows = [number for number, _ in lines], split_spaced([line for _, line in lines])
     else:
         records = list(_split(lines, delimiter))
         numbers, rows = [number for number, _ in records], [row for _, row in records]
+    if delimiter == "," and not given and ",0" in text:
+        _check_for_cut_thousands(rows, numbers)
     return Sheet(rows, delimiter, lines=numbers if len(set(numbers)) > 1 else (), notes=notes)
+
+
+def _without_comments(lines: list[Line]) -> tuple[list[Line], tuple[str, ...]]:
+    """The lines less comments and ruled lines, and a note for a comment that looks like a row."""
+    kept, notes = [], []
+    for number, line in lines:
+        if not _COMMENT.match(line):
+            kept += [] if _is_rule(line) else [(number, line)]
+        elif re.search(r"\d\W+\d+\W*$", line[-99:]):
+            notes.append(f"Line {number} is skipped as a comment.")
+    return kept, tuple(notes[:3])
+
+
+def _check_for_cut_thousands(rows: list[list[str]], numbers: list[int]) -> None:
+    for number, row in zip(numbers, rows, strict=True):
+        for left, right in pairwise(row):
+            if right[:1] == "0" and re.fullmatch(r"\W*[1-9]\d?,0\d\d\b.*", f"{left},{right}"):
+                raise InputError(
+                    f"line {number}: {left},{right} could be one number or two; put it in quotes, "
+                    "or settle it as two with --delimiter comma"
+                )
 
 
 def _without_r_indices(text: str) -> str:
@@ -76,7 +95,7 @@ def _rows_ended_by_semicolons(lines: list[Line], *, csv_file: bool) -> list[Line
     return lines
 
 
-def choose_delimiter(lines: list[str]) -> str:
+def _choose_delimiter(lines: list[str]) -> str:
     """The first delimiter that cuts a fair share of the lines into numbers.
 
     Commas and spaces come last, since they also stand inside numbers and names.
@@ -103,7 +122,9 @@ def choose_delimiter(lines: list[str]) -> str:
 
 def _cut(line: str, delimiter: str) -> list[str]:
     if delimiter == " ":
-        return wide if _is_payoff_row(wide := wide_cells(line)) else words(line)
+        row = wide if _is_payoff_row(wide := wide_cells(line)) else words(line)
+        # One number after a space is no sign of a table: "Homework 3".
+        return row if len(row) > 1 and kind_of(row[-2]) is Kind.NUMBER else []
     return _cells(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)), delimiter)
 
 

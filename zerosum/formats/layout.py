@@ -134,13 +134,14 @@ class _Model:
         aligned = _indent(row) == self.indent
         header = self.is_header(row)
         # Over what looks like a header already, only an unmistakable one shows a fault below it.
-        true_header = touching and header and not (aligned and any(map(_is_prose, cells)))
+        unmistakable = header and not (aligned and any(map(_is_prose, cells)))
         if _indent(below) > self.indent and len(filled(below)) >= self.width - 1:
-            return true_header and has_number(below)
+            whole = header and len(cells) == self.width
+            return touching and has_number(below) and (unmistakable or whole)
         if len(cells) == 1:
             return self._lone_cell_belongs(higher, top)
         if not has_number(below):
-            return true_header
+            return touching and unmistakable
         if aligned and len(cells) < self.width and re.search(r"\w\w \d", cells[0]):
             return header and self.named  # otherwise a title: "Week 2, game 1"
         sentence = self.sheet.delimiter == " " or (aligned and _is_prose(" ".join(cells)))

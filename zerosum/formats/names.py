@@ -16,12 +16,20 @@ from zerosum.numbers import quote
 
 Line = Sequence[str]
 
-# A corner made of these words heads the names below it; it is not itself a strategy.
+# A corner made of these words alone heads the names beside it; it is not itself a strategy.
+_HEADING_WORDS = (
+    "strateg(?:y|ies|ie)|demand|quantity|qty|index|id|capacity|production|nature"
+    "|(?:action|alternative|decision|choice|state|payoff|player|name|label|level|unit|row|column"
+    "|scenario|event|outcome)s?"
+)
 _HEADING = re.compile(
-    r"(?:(?:strateg(?:y|ies|ie)|(?:action|alternative|decision|option|choice|state|order|payoff"
-    r"|player|name|label|level|unit|move|row|column|scenario|event|outcome)s?|demand|supply|stock"
-    r"|quantity|qty|size|index|id|capacity|price|production|of|nature|vs)\b\W*)+"
+    rf"(?:(?:{_HEADING_WORDS}|of|vs|ordered|produced|stocked)\b\W*)+"
     r"|unnamed: 0|.+\\.+|.*[↓→].*|player \w+ ?/ ?player \w+",
+    re.I,
+)
+# One with such a word in it may head numbers, or be a strategy: "Stock" over "Bond".
+_PERHAPS_HEADING = re.compile(
+    rf"\b(?:{_HEADING_WORDS}|stock|supply|(?:order|option|move|price|size|number|amount|bid)s?)\b",
     re.I,
 )
 
@@ -49,7 +57,7 @@ def _guess(
     if not top or not side:  # one row or one column: only the corner can be a name
         named = kind is Kind.WORD and not (worded_top or worded_side)
         return named and not top, named and not side
-    if (worded_top and worded_side) or (kind is Kind.WORD and _HEADING.fullmatch(corner[:200])):
+    if (worded_top and worded_side) or _HEADING.fullmatch(corner[:200]):
         return True, True
     if kind in (Kind.NUMBER, Kind.BROKEN):
         return False, False
@@ -57,16 +65,32 @@ def _guess(
         return _numbers_on_both_sides(corner, top, side, hints)
     if kind is Kind.EMPTY:
         return True, True
-    # The corner is the first of the names on one side, or it heads numbers on the other.
-    if (
-        worded_top
-        and hints.index is None
-        and _counts(side, corner, top, zip(*inside, strict=False))
+    if worded_top and hints.index is None:
+        return True, _are_levels(side, corner, top, zip(*inside, strict=False), "index")
+    if worded_side and hints.header is None:
+        return _are_levels(top, corner, side, inside, "header"), True
+    return worded_top or not worded_side, worded_side or not worded_top
+
+
+def _are_levels(cells: Line, corner: str, names: Line, others: Iterable[Line], flag: str) -> bool:
+    """Whether the corner heads these numbers, rather than being the first of the `names`."""
+    numbers = _numbers([cell for cell in cells if not cell.lower().startswith("prob")])
+    if not (len(numbers) > 1 and 0 <= numbers[0] < numbers[1] and _in_order(numbers)):
+        return False
+    word = _PERHAPS_HEADING.search(corner)
+    if word and word[0].lower() not in names[0].lower():
+        if word[0] == corner and (len(numbers) > 2 or flag == "index"):
+            return True
+    elif (
+        not _is_progression(numbers)
+        or len({name[:-1] for name in (corner, *names[:8])}) == 1  # a series: A, B, C
+        or any(_is_progression(_numbers(line)) for line in others)
     ):
-        raise _either(f"the column under {quote(corner)}", "index")
-    if worded_side and hints.header is None and _counts(top, corner, side, inside):
-        raise _either(f"the row after {quote(corner)}", "header")
-    return not worded_side, not worded_top
+        return False
+    what = (
+        f"the column under {quote(corner)}" if flag == "index" else f"the row after {quote(corner)}"
+    )
+    raise InputError(f"{what} could hold names or payoffs; settle it with --{flag} or --no-{flag}")
 
 
 def _numbers_on_both_sides(corner: str, top: Line, side: Line, hints: Hints) -> tuple[bool, bool]:
@@ -81,15 +105,12 @@ def _numbers_on_both_sides(corner: str, top: Line, side: Line, hints: Hints) -> 
         named = _may_be_levels(top, side) and _may_be_levels(side, top)
     else:
         problem = f"{quote(corner)} is not a number"
-        named = all(len(line) > 1 and _in_order(_numbers(line)) for line in (top, side))
+        ordered = all(len(line) > 1 and _in_order(_numbers(line)) for line in (top, side))
+        named = ordered or _PERHAPS_HEADING.match(corner) is not None
     if not named:
         advice = "if its row and column hold names, add --header --index"
         raise InputError(f"row 1, column 1: {problem}; {advice}", row=1, column=1)
     return True, True
-
-
-def _either(what: str, flag: str) -> InputError:
-    return InputError(f"{what} could hold names or payoffs; settle it with --{flag} or --no-{flag}")
 
 
 def clean_names(names: Line, prefix: str) -> list[str]:
@@ -101,8 +122,10 @@ def names_note(header: bool, index: bool, top: Line, side: Line) -> list[str]:
         numbers = ", numbers included" if has_number(top) or has_number(side[1:]) else ""
         return [f"The first row and column are read as names{numbers}."]
     if header:
-        return ["The first row is read as names, and the first column as payoffs."]
-    return ["The first column is read as names, and the first row as payoffs."] if index else []
+        return ["The first row is read as names, and the first column as payoffs (see --index)."]
+    if index:
+        return ["The first column is read as names, and the first row as payoffs (see --header)."]
+    return []
 
 
 def _are_words(cells: Line, corner: Kind) -> bool:
@@ -135,15 +158,6 @@ def _may_be_levels(cells: Line, across: Line) -> bool:
     return _in_order(numbers) and (len(numbers) > 2 or sum(numbers) == 0)
 
 
-def _is_progression(cells: Line) -> bool:
-    numbers = _numbers(cells)
+def _is_progression(numbers: list[Fraction]) -> bool:
     steps = {b - a for a, b in pairwise(numbers)}
-    return len(numbers) > 2 and numbers[0] >= 0 and len(steps) == 1 and min(steps) > 0
-
-
-def _counts(cells: Line, corner: str, names: Line, others: Iterable[Line]) -> bool:
-    """Whether these alone step evenly, beside a corner that is not one of a series of names."""
-    if not _is_progression(cells):
-        return False
-    series = len({name[:-1] for name in (corner, *names[:8])}) == 1
-    return not series and not any(_is_progression(line) for line in others)
+    return len(numbers) > 2 and len(steps) == 1 and min(steps) > 0

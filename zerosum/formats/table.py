@@ -1,6 +1,7 @@
 """From a sheet of text cells to a game."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from zerosum.errors import InputError
 from zerosum.formats.body import Body, Game, read_body
@@ -100,7 +101,9 @@ def _is_one_short(rows: list[list[str]], hints: Hints) -> bool:
 
 
 def _layout_notes(sheet: Sheet, layout: Layout) -> list[str]:
-    notes = []
+    steps = [b - a for a, b in pairwise(layout.table)]
+    joined = 1 in steps and max(steps[1:], default=1) > 1
+    notes = ["The rows on both sides of a blank row are read as one table."] if joined else []
     for where, places in (("above", layout.above), ("below", layout.below)):
         if places:
             more = f" and {len(places) - 1} more" if len(places) > 1 else ""

@@ -31,8 +31,6 @@ def write_game(game: Any, suffix: str) -> tuple[str | bytes, list[str]]:
     if suffix == ".nfg":
         from zerosum.formats.nfg import write_nfg
 
-        if any(len(set(names)) < len(names) for names in tables.names_of(game)):
-            notes.append("Repeated names are numbered, as Gambit requires.")
         return write_nfg(game), notes
     content, more = _write_array(game) if suffix == ".npy" else _write_table(game, suffix)
     return content, notes + more
@@ -54,11 +52,13 @@ def _of_fitting_kind(game: Any, suffix: str) -> tuple[Any, list[str]]:
         game = as_matrix_game(game)
     if is_sparse(game.payoffs):
         game = replace(game, payoffs=as_dense(game.payoffs))
+    repeated = any(len(set(names)) < len(names) for names in tables.names_of(game))
+    notes = ["Repeated names are numbered."] if repeated and suffix in (".efg", ".nfg") else []
     if suffix == ".efg":
         from zerosum.bridge import to_tree
 
-        return to_tree(game), ["The table is written as a tree in which neither move is seen."]
-    return game, []
+        return to_tree(game), ["The table is written as a tree of two unseen moves.", *notes]
+    return game, notes
 
 
 def _write_array(game: MatrixGame) -> tuple[bytes, list[str]]:
