@@ -151,7 +151,7 @@ def _to_a_ten_thousandth(name: str) -> Iterator[Row]:
     work = f"{name} to exploitability 1e-4 by DCFR"
     algorithm, peer = _lite_efg(name, 1e-4)
     yield versus(work, ours, f"LiteEFG {algorithm}", peer, 1)
-    limit = max(25.0, 55 * ours.seconds)
+    limit = max(10.0, 55 * ours.seconds)
     yield versus(work, ours, "OpenSpiel CFR+", _open_spiel(name, 1e-4, limit, 1200), 50)
 
 
