@@ -77,6 +77,13 @@ def test_a_formula_gives_its_saved_value():
     assert read_bytes(buffer.getvalue()).fractions.tolist() == [[1, 2, 3]]
 
 
+def test_the_zero_saved_for_a_formula_never_calculated_is_no_payoff():
+    with xlsxwriter.Workbook(buffer := io.BytesIO()) as book:
+        book.add_worksheet().write_row(0, 0, [1, 2, "=A1+B1"])
+    with pytest.raises(InputError, match=r"cell C1.*no saved value"):
+        read_bytes(buffer.getvalue())
+
+
 def test_true_numbers_beside_text_with_decimal_commas():
     game = read_bytes(xlsx(Game=[["1,5", 1.234], [2, 3]]))
     assert game.fractions[0].tolist() == [Fraction("1.5"), Fraction("1.234")]

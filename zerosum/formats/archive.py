@@ -18,6 +18,7 @@ _ERROR = re.compile(rb'<c r="([A-Z]+)(\d+)"[^<>]* t="e"[^<>]*>(?:<f[^<]*(?:</f>)
 _UNSAVED = re.compile(
     rb'<c r="([A-Z]+)(\d+)"[^<>]*><f[^<>]*>([^<]*)(?:</f>)?(?:<v ?/>|<v></v>)?</c>'
 )
+_NONZERO = re.compile(rb"</f><v>(?!0?</v>)")
 _ODS_PART = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)([\s/][^<>]*)?>")
 _REPEATED = re.compile(rb"number-(?:rows|columns)-repeated=[\"'](\d{1,18})")
 
@@ -96,6 +97,9 @@ def valueless_cells(data: bytes, sheet: str) -> dict[tuple[int, int], str]:
         links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
         target = next(link.attrib["Target"] for link in links if link.get("Id") == key)
         content = archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
+    # A program that cannot calculate saves 0 for every formula, and asks for a recalculation.
+    if book.find("{*}calcPr[@fullCalcOnLoad='1']") is not None and not _NONZERO.search(content):
+        content = content.replace(b"</f><v>0</v>", b"</f>")
     return {
         (int(row) - 1, _column(letters) - 1): prefix + text.decode(errors="replace")
         for pattern, mark, prefix in ((_ERROR, b't="e"', ""), (_UNSAVED, b"<f", "="))

@@ -137,7 +137,8 @@ class _Model:
         unmistakable = header and not (aligned and any(map(_is_prose, cells)))
         if _indent(below) > self.indent and len(filled(below)) >= self.width - 1:
             whole = header and len(cells) == self.width
-            return touching and has_number(below) and (unmistakable or whole)
+            worded = not has_number(below) and Kind.WORD in map(kind_of, below)
+            return touching and not worded and (unmistakable or whole)
         if len(cells) == 1:
             return self._lone_cell_belongs(higher, top)
         if not has_number(below):
