@@ -51,7 +51,8 @@ def _sparse(size: int, limit: float) -> Iterator[Row]:
         yield versus(work, ours, "HiGHS, both ways" if peer.stopped else name, peer, 1)
         yield versus(work, ours, "PDLP", _time_pdlp(matrix, limit), 1)
     small, large = (
-        peak_bytes(balanced_sparse_game, rows, tolerance=_SPARSE_TOLERANCE) for rows in (size, 4 * size)
+        peak_bytes(balanced_sparse_game, rows, tolerance=_SPARSE_TOLERANCE)
+        for rows in (size, 4 * size)
     )
     yield Row(
         "Its peak memory, with four times the entries",

@@ -1,0 +1,104 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import zerosum as zs
+from tests.matrix.oracles import assert_exactly_proved, brute_force, matrices
+from zerosum.matrix import solve
+from zerosum.matrix.exact_simplex import solve_exact_simplex
+from zerosum.numbers import format_exact
+
+NEARLY_TIED = st.builds(
+    lambda whole, tiny: whole + Fraction(tiny, 10**30), st.integers(-2, 2), st.integers(-3, 3)
+)
+
+
+@pytest.mark.parametrize("method", ["auto", "simplex", "interior-point"])
+@given(matrix=matrices() | matrices(NEARLY_TIED) | matrices(st.integers(-(10**40), 10**40), 4))
+def test_the_exact_value_is_the_brute_force_value(method, matrix):
+    solution = zs.solve(matrix, exact=True, method=method)
+    assert_exactly_proved(matrix, solution)
+    assert solution.value == brute_force(matrix)[0]
+
+
+@given(matrices(), st.data())
+def test_pivoting_reaches_the_optimum_from_any_guess(matrix, data):
+    integers = np.array(matrix, dtype=object)
+    rows, columns = (
+        data.draw(st.lists(st.integers(0, size - 1), unique=True)) for size in integers.shape
+    )
+    row, column = solve_exact_simplex(integers, rows, columns)
+    assert min(*row, *column) >= 0
+    assert min(row @ integers) == max(integers @ column) == brute_force(matrix)[0]
+
+
+@pytest.mark.parametrize("kind", [float, np.float32, str])
+def test_a_decimal_means_what_it_says(kind):
+    assert zs.solve(np.array([[0.1, 0.7], [0.4, 0.2]]).astype(kind), exact=True).value == Fraction(
+        13, 40
+    )
+
+
+def test_a_diagonal_game_has_the_harmonic_value():
+    diagonal = [7**power for power in range(45)]
+    matrix = np.diag(np.array(diagonal, dtype=object))
+    assert zs.solve(matrix, exact=True).value == 1 / sum(Fraction(1, d) for d in diagonal)
+
+
+def _rng():
+    return np.random.default_rng(1)
+
+
+@pytest.mark.parametrize(
+    ("make", "method"),
+    [
+        (lambda: _rng().integers(-100, 101, (70, 60)), "exact-support"),
+        (lambda: zs.load("blotto:9,8,3").payoffs, "exact-support"),
+        (lambda: _rng().integers(-3, 4, (60, 4)) @ _rng().integers(-3, 4, (4, 60)), None),
+        (
+            lambda: [[Fraction((-1) ** (i + j), i + j + 1) for j in range(36)] for i in range(36)],
+            None,
+        ),
+        (
+            lambda: (
+                np.eye(40, dtype=object)[:, _rng().integers(0, 4, 40)] * 10**30
+                + _rng().integers(-9, 10, (40, 40))
+            ),
+            "exact-simplex",
+        ),
+    ],
+)
+def test_games_too_large_to_pivot_from_the_start(make, method):
+    matrix = make()
+    solution = zs.solve(matrix, exact=True)
+    assert_exactly_proved(matrix, solution)
+    assert method in (None, solution.method)
+
+
+def test_a_degenerate_interior_guess_is_made_exact_without_pivoting():
+    matrix = zs.load("blotto:9,8,3").payoffs
+    solution = zs.solve(matrix, exact=True, method="interior-point")
+    assert solution.method == "exact-support"
+    assert_exactly_proved(matrix, solution)
+
+
+@pytest.mark.parametrize(
+    ("matrix", "row", "column"),
+    [
+        ([[3, -1], [-2, 1]], ["1/2", "1/2"], ["2/7", "5/7"]),
+        ([[1, 2], [3, 5]], [2, -1], [3, -2]),
+        ([[3, -1], [-2, 1]], ["6/7", "8/7"], ["4/7", "10/7"]),
+    ],
+)
+def test_an_exact_candidate_that_is_wrong_is_never_returned(monkeypatch, matrix, row, column):
+    mixes = tuple(np.array([Fraction(weight) for weight in mix]) for mix in (row, column))
+    monkeypatch.setattr(solve, "exact_attempts", lambda *_: iter([("wrong", mixes)]))
+    with pytest.raises(zs.UnprovedError):
+        zs.solve(matrix, exact=True)
+
+
+def test_fractions_are_written_at_any_length():
+    assert format_exact(Fraction(-(10**5000), 3)) == "-1" + "0" * 5000 + "/3"
