@@ -7,6 +7,7 @@ import click
 
 from zerosum.cli.options import GameCommand, Source, game_argument, json_flag
 from zerosum.cli.output import note, say, show_json, show_table, with_progress
+from zerosum.cli.user_game import load_game
 from zerosum.errors import InputError
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ def command(source: Source, position: str | None, as_json: bool) -> None:
     from zerosum import bridge
     from zerosum.matrix.game import MatrixGame, NormalFormGame
 
-    game = source.load(tree=True)
+    game = load_game(source, tree=True)
     tree = _as_tree(game, position)
     result = with_progress(lambda progress: bridge.confirm(tree, progress=progress))
     worth = None
@@ -98,7 +99,8 @@ def _show_text(result: "Confirmation", worth: "InformationValue | None") -> None
         say(f"  row {row + 1} ({one_line(matrix.row_names[row])})")
         say(f"  column {column + 1} ({one_line(matrix.column_names[column])})")
     if result.agrees:
-        say("The routes agree, and nashpy confirms the matrix's value.")
+        how = "confirms the matrix's value" if result.nashpy.agrees else "finds no better reply"
+        say(f"The routes agree, and nashpy {how}.")
     for problem in result.problems:
         say(f"Not confirmed: {problem}.")
     if worth is not None:

@@ -5,13 +5,12 @@ real one. The parametric self-dual simplex method follows the optimum as that di
 nothing. Pivots are gathered as rank-one terms and applied to the tableau in batches, by BLAS.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from scipy.linalg import blas, lapack
 
 from zerosum.compiled import vector_kernel
 from zerosum.matrix.payoffs import Floats, Indices
+from zerosum.matrix.ranking import Scales, rank
 from zerosum.matrix.scaling import ScaledMatrix, Strategies
 from zerosum.matrix.support import bordered, equalise, factorise
 from zerosum.progress import Progress
@@ -22,45 +21,23 @@ _PIVOT_TOLERANCE = 1e-9
 _OPTIMAL, _STUCK, _BATCH_FULL = range(3)
 
 
-class Ranking(NamedTuple):
-    """One player's strategies, from the most surely used to the most surely unused."""
-
-    order: Indices
-    weights: Floats
-    slacks: Floats
-    used: int
-
-
-def rank(mix: Floats, slacks: Floats) -> Ranking:
-    """`slacks` say how far each strategy falls short of the value."""
-    idle = mix == 0
-    typical_slack = np.abs(slacks[idle]).mean() if idle.any() else np.inf
-    merit = mix * np.count_nonzero(mix) - slacks / (typical_slack or 1.0)
-    order = np.argsort(-merit, kind="stable")
-    return Ranking(order, mix[order], slacks[order], int(np.count_nonzero(merit > 0)))
-
 
 def cross_over(
-    matrix: ScaledMatrix, guess: Strategies, progress: Progress, spare: float = 1.0
+    matrix: ScaledMatrix, guess: Strategies, scales: Scales, progress: Progress
 ) -> Strategies | None:
-    """Optimal strategies, or None if the guess names no basis or is too far from the optimum.
-
-    `spare` is the share of the strategies outside the support that may still enter it.
-    """
-    row, column = guess
-    earned, conceded = matrix.row_payoffs(column), matrix.column_payoffs(row)
-    value = float((row * earned).sum())
-    rows, columns = rank(row, value - earned), rank(column, conceded - value)
+    """The optimum among the likelier strategies; None if the guess names no basis or is far off."""
+    rows, columns = rank(matrix, guess, scales)
     size = max(1, min((rows.used + columns.used) // 2, *matrix.shape))
-    rows_kept, columns_kept = (
-        side.order[: size + 16 + int(spare * min(len(side.order) - size, 2 * size))]
-        for side in (rows, columns)
-    )
+    rows_kept, columns_kept = rows.shortlist(size), columns.shortlist(size)
+    system = bordered(matrix.block(rows_kept, columns_kept))
+    system[1:] *= scales[0][rows_kept, None]
+    system[:, 1:] *= scales[1][columns_kept]
     # A skew-symmetric game has bases of odd size only, so a second size is worth a try.
-    tableau = _tableau(matrix, rows_kept, columns_kept, size)
+    tableau = _exchange(system, size)
     if tableau is None and size > 1:
         size -= 1
-        tableau = _tableau(matrix, rows_kept, columns_kept, size)
+        tableau = _exchange(system, size)
+    del system
     if tableau is None:
         return None
 
@@ -83,9 +60,9 @@ def cross_over(
     return equalise(matrix, guess, np.sort(used_rows), np.sort(used_columns))
 
 
-def _tableau(matrix: ScaledMatrix, rows: Indices, columns: Indices, size: int) -> Floats | None:
-    """The bordered subgame, with its first `size` rows and columns exchanged in one block."""
-    tableau = bordered(matrix.block(rows, columns))
+def _exchange(tableau: Floats, size: int) -> Floats | None:
+    """Pivot on the border and the first `size` rows and columns in one block, in place."""
+    rows, columns = tableau.shape[0] - 1, tableau.shape[1] - 1
     inside, outside = slice(size + 1), slice(size + 1, None)
     factored = factorise(np.array(tableau[inside, inside], order="F"))
     if factored is None:
@@ -93,11 +70,11 @@ def _tableau(matrix: ScaledMatrix, rows: Indices, columns: Indices, size: int) -
     inverse = lapack.dgetri(*factored, lwork=64 * (size + 1), overwrite_lu=True)[0]
     tableau[inside, inside] = inverse
     below = np.array(tableau[outside, inside], order="F")
-    if len(rows) > size:
+    if rows > size:
         tableau[outside, inside] = blas.dgemm(1.0, below, inverse)
-    if len(columns) > size:
+    if columns > size:
         tableau[inside, outside] = beside = blas.dgemm(-1.0, inverse, tableau[inside, outside])
-        if len(rows) > size:
+        if rows > size:
             tableau[outside, outside] += blas.dgemm(1.0, below, beside)
     return tableau
 

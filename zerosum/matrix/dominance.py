@@ -1,6 +1,6 @@
 """Iterated removal of dominated strategies, in exact arithmetic."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal
@@ -69,7 +69,7 @@ def _next_removal(
     integers: Integers,
     rows: list[int],
     columns: list[int],
-    tests: list[Callable[[Integers], Mixture | None]],
+    tests: Sequence[Callable[[Integers], Mixture | None]],
 ) -> Removal | None:
     left = integers[np.ix_(rows, columns)]
     sides: list[tuple[Literal["row", "column"], Integers, list[int]]] = [

@@ -131,8 +131,8 @@ class _Subgame:
         found = [entry for part in run_chunks(_evaluate, chunks, self.executor) for entry in part]
         grown = np.empty((len(self.rows), len(self.columns)))
         grown[:old_rows, :old_columns] = self.payoffs
-        grown[old_rows:].flat = found[:in_new_row]
-        grown[:old_rows, old_columns:].flat = found[in_new_row:]
+        grown[old_rows:].flat[:] = found[:in_new_row]
+        grown[:old_rows, old_columns:].flat[:] = found[in_new_row:]
         self.payoffs = grown
         return i, j
 

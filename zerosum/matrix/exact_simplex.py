@@ -52,7 +52,7 @@ class Tableau:
         """The dual and the primal solution, each divided by the objective."""
         rows, columns = self.shape
         weights = np.full(columns + rows, Fraction(0), dtype=object)
-        total = self.cells[rows, columns]
+        total = self.cells.item(rows, columns)
         for place, variable in enumerate(self.basic):
             if variable < columns:
                 weights[variable] = Fraction(self.cells[place, columns], total)

@@ -34,17 +34,18 @@ class Estimate(NamedTuple):
 @vector_kernel
 def _ascend(start: Floats, slope: Floats, steps: Floats, size: float) -> Floats:
     """One gradient step, projected onto the mixes in the steps' own metric (Michelot)."""
-    point = start + size * steps * slope
-    level = (point.sum() - 1.0) / steps.sum()
-    count = len(point)
+    point = np.empty(len(start))
+    for i in range(len(point)):
+        point[i] = start[i] + size * steps[i] * slope[i]
+    level, count = -np.inf, np.inf
     while True:
-        total, weight, active = 0.0, 0.0, 0
+        total = weight = active = 0.0
         for i in range(len(point)):
-            inside = point[i] > level * steps[i]
-            total += point[i] if inside else 0.0
-            weight += steps[i] if inside else 0.0
+            inside = np.float64(point[i] > level * steps[i])  # a branch here would be mispredicted
+            total += inside * point[i]
+            weight += inside * steps[i]
             active += inside
-        if active >= count or active == 0:
+        if active >= count or active == 0.0:
             break
         level, count = (total - 1.0) / weight, active
     for i in range(len(point)):
@@ -84,7 +85,7 @@ def _norm(operator: Operator, row_steps: Floats, column_steps: Floats) -> float:
 
 def estimates(operator: Operator) -> Iterator[Estimate]:
     """One estimate for each step, without end."""
-    row_steps, column_steps = operator.steps()
+    row_steps, column_steps = operator.steps
     size = _STEP_SAFETY / _norm(operator, row_steps, column_steps)
     row, column = (np.sqrt(steps) / np.sqrt(steps).sum() for steps in (row_steps, column_steps))
     latest = Estimate(row, column, operator.row_payoffs(column), operator.column_payoffs(row))

@@ -27,7 +27,7 @@ def generate(
     """Grow the subgame until no reply outside it gains, or the supports pass the largest."""
     while True:
         row, column = solve_block(matrix.block(rows, columns))
-        support = min(np.count_nonzero(row), np.count_nonzero(column))
+        support = min(int(np.count_nonzero(mix)) for mix in (row, column))
         row, column = spread(row, rows, matrix.shape[0]), spread(column, columns, matrix.shape[1])
         earned, conceded = matrix.row_payoffs(column), matrix.column_payoffs(row)
         found = earned.max() - conceded.min()

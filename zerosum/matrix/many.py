@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from zerosum.errors import InputError, UnprovedError
 from zerosum.matrix.chunks import check_executor, run_chunks, usable_cores
 from zerosum.matrix.game import payoffs_of
-from zerosum.matrix.payoffs import Floats, as_dense, as_fractions, fits_floats, is_sparse
+from zerosum.matrix.payoffs import Floats, as_dense, as_fractions, fits_floats, is_masked, is_sparse
 from zerosum.matrix.small import SMALL_CELLS, solve_stack
 from zerosum.matrix.solve import DEFAULT_TOLERANCE, check_tolerance, solve_matrix
 from zerosum.progress import Progress
@@ -76,7 +76,7 @@ def _in_game(index: int, error: InputError | UnprovedError) -> Exception:
 
 
 def _as_stack(data: Any) -> NDArray[Any]:
-    if isinstance(data, np.ndarray) and data.dtype != object and not np.ma.is_masked(data):
+    if isinstance(data, np.ndarray) and data.dtype != object and not is_masked(data):
         if data.ndim != 3 or 0 in data.shape[1:]:
             raise InputError(f"a stack has shape (games, rows, columns), not {data.shape}")
         return np.asarray(data)
@@ -110,7 +110,7 @@ def _solve_chunk(
         column, row, bounds, _ = solve_stack(stack.transpose(0, 2, 1), tolerance)
     else:
         row, column, bounds, _ = solve_stack(stack, tolerance)
-    for index in np.flatnonzero(np.isnan(bounds[0])):
+    for index in np.flatnonzero(np.isnan(bounds[0])).tolist():
         try:
             solved = solve_matrix(stack[index], minimize=minimize, tolerance=tolerance)
         except (InputError, UnprovedError) as error:

@@ -4,12 +4,11 @@ To add a method, write its file and list it in `METHODS`. Each yields candidates
 Modules are imported as they are needed, since SciPy and numba are slow to load.
 """
 
-import math
 from collections.abc import Callable, Iterator
 
 from zerosum.matrix.payoffs import as_dense, is_sparse
 from zerosum.matrix.scaling import ScaledMatrix, Strategies
-from zerosum.matrix.small import SMALL_CELLS, solve_by_simplex
+from zerosum.matrix.small import solve_by_simplex, suits_simplex
 from zerosum.progress import Progress
 
 Attempts = Iterator[tuple[str, Strategies | None]]
@@ -17,6 +16,7 @@ Attempts = Iterator[tuple[str, Strategies | None]]
 Method = Callable[[ScaledMatrix, float, Progress], Attempts]
 
 _LARGEST_POLISH = 5_000
+_LARGEST_COPY = 10_000_000
 
 
 def _polished(name: str, matrix: ScaledMatrix, vertex: Strategies | None) -> Attempts:
@@ -29,7 +29,7 @@ def _polished(name: str, matrix: ScaledMatrix, vertex: Strategies | None) -> Att
 
 def _simplex(matrix: ScaledMatrix, gap: float, progress: Progress) -> Attempts:
     progress("simplex")
-    yield from _polished("simplex", matrix, solve_by_simplex(as_dense(matrix.whole())))
+    yield from _polished("simplex", matrix, solve_by_simplex(as_dense(matrix.whole()))[0])
 
 
 def _interior_point(matrix: ScaledMatrix, gap: float, progress: Progress) -> Attempts:
@@ -50,14 +50,17 @@ def _auto(matrix: ScaledMatrix, gap: float, progress: Progress) -> Attempts:
         from zerosum.matrix.sparse import sparse_attempts
 
         yield from sparse_attempts(matrix, gap, progress)
-    else:
-        if math.prod(matrix.shape) <= SMALL_CELLS:
-            yield from _simplex(matrix, gap, progress)
-        else:
-            from zerosum.matrix.dense import dense_attempts
-
-            yield from dense_attempts(matrix, gap, progress)
+    elif suits_simplex(matrix.source):
+        yield from _simplex(matrix, gap, progress)
         yield from _interior_point(matrix, gap, progress)
+    else:
+        from zerosum.matrix.dense import dense_attempts
+
+        yield from dense_attempts(matrix, gap, progress)
+        if matrix.on_disk and matrix.source.size > _LARGEST_COPY:
+            return
+        yield from _interior_point(matrix, gap, progress)
+        yield from _simplex(matrix, gap, progress)  # it copes best with nearly dependent rows
     yield from _highs(matrix, gap, progress)
 
 

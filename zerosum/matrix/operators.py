@@ -1,5 +1,6 @@
 """Matrix products for the first-order method, as fast as the matrix's storage allows."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ from numpy.typing import NDArray
 
 from zerosum.compiled import vector_kernel
 from zerosum.matrix.payoffs import Floats, is_sparse, row_blocks
+from zerosum.matrix.ranking import Scales
 from zerosum.matrix.scaling import ScaledMatrix
 
 Singles = NDArray[np.float32]
@@ -20,14 +22,22 @@ class Operator:
     def __init__(self, matrix: ScaledMatrix) -> None:
         self.matrix = matrix
 
+    @cached_property
+    def steps(self) -> tuple[Floats, Floats]:
+        """A relative step size for each strategy, longer where its payoffs vary less."""
+        return self._steps()
+
+    @property
+    def scales(self) -> Scales:
+        return np.sqrt(self.steps[0]), np.sqrt(self.steps[1])
+
     def row_payoffs(self, column: Floats) -> Floats:
         return self.matrix.row_payoffs(column)
 
     def column_payoffs(self, row: Floats) -> Floats:
         return self.matrix.column_payoffs(row)
 
-    def steps(self) -> tuple[Floats, Floats]:
-        """A relative step size for each strategy, longer where its payoffs vary less."""
+    def _steps(self) -> tuple[Floats, Floats]:
         rows, columns = self.matrix.shape
         return np.ones(rows), np.ones(columns)
 
@@ -40,7 +50,7 @@ class SparseOperator(Operator):
     def column_payoffs(self, row: Floats) -> Floats:
         return self.transposed @ row
 
-    def steps(self) -> tuple[Floats, Floats]:
+    def _steps(self) -> tuple[Floats, Floats]:
         sizes = abs(self.matrix.source)
         return _inverse(sizes.sum(axis=1), 1e-3), _inverse(sizes.sum(axis=0), 1e-3)
 
@@ -56,7 +66,8 @@ class DenseOperator(Operator):
         for part in row_blocks(source):
             stored[part] = matrix.convert(source[part])
         other = _transpose(stored)
-        self.by_rows, self.by_columns = (other, stored) if flipped else (stored, other)
+        self.by_rows: Singles = other if flipped else stored
+        self.by_columns: Singles = stored if flipped else other
 
     def row_payoffs(self, column: Floats) -> Floats:
         return _combine(self.by_columns, column)
@@ -64,7 +75,7 @@ class DenseOperator(Operator):
     def column_payoffs(self, row: Floats) -> Floats:
         return _combine(self.by_rows, row)
 
-    def steps(self) -> tuple[Floats, Floats]:
+    def _steps(self) -> tuple[Floats, Floats]:
         floor = _SMALLEST_SPREAD**2
         columns = np.ones(len(self.by_columns))
         for _ in range(2):
@@ -81,7 +92,7 @@ def operator_for(matrix: ScaledMatrix) -> Operator:
 
 def _inverse(sizes: Any, floor: float) -> Floats:
     steps = 1.0 / np.maximum(sizes, floor * sizes.max() or 1.0)
-    return steps / steps.mean()
+    return steps / np.median(steps)
 
 
 @vector_kernel

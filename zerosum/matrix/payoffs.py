@@ -1,9 +1,10 @@
 """Checking what a caller gives as a payoff matrix, and converting it without loss."""
 
+import functools
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, SupportsInt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,13 +29,17 @@ def is_sparse(data: object) -> bool:
     return sparse is not None and sparse.issparse(data)
 
 
+def is_masked(array: NDArray[Any]) -> bool:
+    return hasattr(array, "mask") and bool(np.ma.is_masked(array))  # numpy.ma is slow to load
+
+
 def row_blocks(matrix: NDArray[Any]) -> Iterator[slice]:
     """Slices of rows small enough that a copy of one costs little memory."""
     step = max(1, _BLOCK_CELLS // matrix.shape[1])
     return (slice(start, start + step) for start in range(0, len(matrix), step))
 
 
-def cell_error(row: int, column: int, problem: object) -> InputError:
+def cell_error(row: SupportsInt, column: SupportsInt, problem: object) -> InputError:
     """The error for the cell at these indices, which keeps the kind of an error given to it."""
     kind = type(problem) if isinstance(problem, InputError) else InputError
     row, column = int(row) + 1, int(column) + 1
@@ -45,7 +50,7 @@ def as_payoffs(data: object) -> Payoffs:
     """Check lists, an array or a sparse matrix. A numeric array is neither copied nor changed."""
     if is_sparse(data):
         return _from_sparse(data)
-    if isinstance(data, np.ma.MaskedArray) and data.ndim == 2 and np.ma.is_masked(data):
+    if isinstance(data, np.ndarray) and data.ndim == 2 and is_masked(data):
         row, column = np.argwhere(np.ma.getmaskarray(data))[0]
         raise cell_error(row, column, "the payoff is masked")
     if hasattr(data, "__array__"):
@@ -157,7 +162,7 @@ def fits_floats(array: NDArray[Any]) -> bool:
     """Whether float64 holds every entry without rounding."""
     if array.dtype.kind in "iu" and array.itemsize == 8:
         return bool(array.min() > -_EXACT_FLOAT_LIMIT and array.max() < _EXACT_FLOAT_LIMIT)
-    return array.dtype.kind in "fiu"
+    return array.dtype.kind in "fiu" and array.itemsize <= 8
 
 
 def as_dense(payoffs: Payoffs) -> NDArray[Any]:
@@ -172,6 +177,5 @@ def as_fractions(payoffs: Payoffs) -> Fractions:
     dense = as_dense(payoffs)
     if dense.dtype == object:
         return dense
-    values, places = np.unique(dense, return_inverse=True)
-    exact: list[Fraction] = [to_fraction(value) for value in values]
-    return np.array(exact, dtype=object)[places].reshape(dense.shape)
+    convert = functools.cache(to_fraction)  # payoffs repeat
+    return np.array([convert(cell) for cell in dense.flat], dtype=object).reshape(dense.shape)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from zerosum.matrix.game import payoffs_of
-from zerosum.matrix.payoffs import as_dense, as_fractions, is_sparse
+from zerosum.matrix.payoffs import as_fractions, is_sparse
 from zerosum.matrix.solution import Number
 from zerosum.numbers import to_float
 
@@ -42,19 +42,20 @@ def pure_analysis(game: Any, *, exact: bool = False, minimize: bool = False) -> 
         payoffs = payoffs.T
     minima, maxima = payoffs.min(axis=1), payoffs.max(axis=0)
     if is_sparse(payoffs):
-        minima, maxima = as_dense(minima).ravel(), as_dense(maxima).ravel()
+        minima, maxima = minima.toarray().ravel(), maxima.toarray().ravel()
     # Ties are found before any conversion, which could round different payoffs to one float.
     safest = [
         tuple(np.flatnonzero(worst == best).tolist())
         for worst, best in ((minima, minima.max()), (maxima, maxima.min()))
     ]
     has_saddle_point = bool(minima.max() == maxima.min())
-    worst = [
-        as_fractions(side) if exact else np.array([to_float(entry) for entry in side])
-        for side in (minima, maxima)
-    ]
+    worst = [as_fractions(side) if exact else _as_floats(side) for side in (minima, maxima)]
     maximin, minimax = max(worst[0].tolist()), min(worst[1].tolist())
     row, column = (1, 0) if minimize else (0, 1)
     return PureAnalysis(
         worst[row], worst[column], maximin, minimax, safest[row], safest[column], has_saddle_point
     )
+
+
+def _as_floats(side: NDArray[Any]) -> NDArray[np.float64]:
+    return np.array([*map(to_float, side)] if side.dtype == object else side, dtype=np.float64)

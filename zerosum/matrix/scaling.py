@@ -137,12 +137,15 @@ def _centre(low: Any, high: Any) -> Any:
 
 
 def _scale_exactly(payoffs: Payoffs) -> ScaledMatrix:
-    exact = as_fractions(payoffs)
-    low, high = exact.min(), exact.max()
+    # Fractions are slow and payoffs repeat, so the arithmetic is done once for each value.
+    ratios = [payoff.as_integer_ratio() for payoff in as_fractions(payoffs).flat]
+    values = {ratio: Fraction(*ratio) for ratio in set(ratios)}
+    low, high = min(values.values()), max(values.values())
     centre = Fraction(_centre(low, high))
     reach = max(high - centre, centre - low) or Fraction(1)
     unit = Fraction(2) ** (reach.numerator.bit_length() - reach.denominator.bit_length() + 1)
-    source = ((exact - centre) / unit).astype(np.float64)
+    scaled = {ratio: float((value - centre) / unit) for ratio, value in values.items()}
+    source = np.array([scaled[ratio] for ratio in ratios]).reshape(payoffs.shape)
     return ScaledMatrix(source, float((high - low) / unit), centre=centre, unit=unit)
 
 

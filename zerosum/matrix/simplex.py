@@ -16,10 +16,12 @@ _RATIO_SLACK = 1e-15
 def simplex(stack: Floats, row_mixes: Floats, column_mixes: Floats) -> None:
     """Write a pair of strategies for each game. It is for the caller to prove them."""
     games, rows, columns = stack.shape
-    # The right-hand side is the last column, and the reduced costs are the last row.
-    tableau = np.empty((rows + 1, columns + 1))
-    pivot_row = np.empty(columns + 1)
-    lengths = np.empty(columns + 1)
+    # After the payoffs come the right-hand side and the reduced costs, and then zeros that pad
+    # the tableau to whole pairs of rows and whole vector registers.
+    height, width = (rows + 2) // 2 * 2, (columns + 4) // 4 * 4
+    tableau = np.zeros((height, width))
+    pivot_row = np.zeros(width)
+    lengths = np.zeros(width)
     # Variable j < columns is column j's weight, and columns + i is row i's slack.
     basic = np.empty(rows, dtype=np.int64)
     nonbasic = np.empty(columns, dtype=np.int64)
@@ -45,6 +47,7 @@ def simplex(stack: Floats, row_mixes: Floats, column_mixes: Floats) -> None:
             basic[i] = columns + i
             row_mixes[game, i] = 0.0
         for j in range(columns):
+            tableau[height - 1, j] = 0.0
             tableau[rows, j] = -1.0
             nonbasic[j] = j
             column_mixes[game, j] = 0.0
@@ -54,9 +57,9 @@ def simplex(stack: Floats, row_mixes: Floats, column_mixes: Floats) -> None:
             # Harris's ratio test: of the rows that all but tie, take the largest pivot.
             step = np.inf
             for i in range(rows):
-                if tableau[i, entering] > _PIVOT_TOLERANCE:
-                    room = max(tableau[i, columns], 0.0) + _RATIO_SLACK
-                    step = min(step, room / tableau[i, entering])
+                entry = tableau[i, entering]
+                ratio = (max(tableau[i, columns], 0.0) + _RATIO_SLACK) / entry
+                step = min(step, ratio if entry > _PIVOT_TOLERANCE else np.inf)
             leaving, pivot = -1, _PIVOT_TOLERANCE
             for i in range(rows):
                 entry = tableau[i, entering]
@@ -67,18 +70,20 @@ def simplex(stack: Floats, row_mixes: Floats, column_mixes: Floats) -> None:
 
             inverse = 1.0 / pivot
             tableau[leaving, entering] = 1.0
-            for j in range(columns + 1):
+            for j in range(width):
                 pivot_row[j] = tableau[leaving, j] * inverse
                 tableau[leaving, j] = 0.0
                 lengths[j] = 1.0
             tableau[leaving, entering] = -1.0  # so that the sweep below writes the pivot row too
-            for i in range(rows + 1):
-                multiple = tableau[i, entering]
-                tableau[i, entering] = 0.0
-                for j in range(columns + 1):
-                    entry = tableau[i, j] - multiple * pivot_row[j]
-                    tableau[i, j] = entry
-                    lengths[j] += entry * entry
+            for i in range(0, height, 2):
+                upper, lower = tableau[i], tableau[i + 1]
+                upper_multiple, lower_multiple = upper[entering], lower[entering]
+                upper[entering] = lower[entering] = 0.0
+                for j in range(width):
+                    first = upper[j] - upper_multiple * pivot_row[j]
+                    second = lower[j] - lower_multiple * pivot_row[j]
+                    upper[j], lower[j] = first, second
+                    lengths[j] += first * first + second * second
             basic[leaving], nonbasic[entering] = nonbasic[entering], basic[leaving]
 
             # The steepest edge takes about half the pivots of the most negative cost.

@@ -13,18 +13,34 @@ from zerosum.matrix.stack_bounds import stack_bounds
 
 Loops = tuple[Callable[..., Any], Callable[..., Any]]
 
-SMALL_CELLS = 150 * 150
+SMALL_CELLS = 250 * 250
 """Up to here the whole tableau is the fastest way."""
+_ALWAYS_DENSE_CELLS = 100 * 100
 
 # In cell updates: a fifth of a second or so in all, and eight games at the most.
 _LEAST_CHARGE = 40_000
 _uncompiled_allowance = 8 * _LEAST_CHARGE
 
 
+def is_mostly_zeros(matrix: Any) -> bool:
+    """Whether a sample of a dense matrix's rows says that sparse methods will be faster."""
+    rows = matrix[:: len(matrix) // 8 + 1]
+    return np.count_nonzero(rows) * 50 <= rows.size
+
+
+def suits_simplex(matrix: Any) -> bool:
+    if matrix.size <= _ALWAYS_DENSE_CELLS:
+        return matrix.size > 0
+    return matrix.size <= SMALL_CELLS and not is_mostly_zeros(matrix)
+
+
 @functools.cache
 def compiled_loops() -> Loops:
+    """From the first call of this on, every game runs compiled."""
+    global _uncompiled_allowance
     from zerosum.compiled import kernel
 
+    _uncompiled_allowance = -1
     return kernel(simplex), kernel(stack_bounds)
 
 
@@ -38,16 +54,11 @@ def _loops(stack: Floats) -> Loops:
     return compiled_loops()
 
 
-def _frozen(stack: Any) -> Floats:
-    """The one array type that the loops are compiled for."""
-    stack = np.ascontiguousarray(stack, dtype=np.float64).view()
-    stack.setflags(write=False)
-    return stack
-
-
 def solve_stack(stack: Any, tolerance: float) -> tuple[Floats, Floats, Floats, int]:
     """Each game's two mixes, its two bounds (NaN where they miss), and the number of misses."""
-    stack = _frozen(stack)
+    stack = np.ascontiguousarray(stack, np.float64)
+    if not stack.flags.writeable:  # numba would compile everything again for this type
+        stack = stack.copy()
     games, rows, columns = stack.shape
     row, column, bounds = np.empty((games, rows)), np.empty((games, columns)), np.empty((2, games))
     find, prove = _loops(stack)
@@ -55,8 +66,7 @@ def solve_stack(stack: Any, tolerance: float) -> tuple[Floats, Floats, Floats, i
     return row, column, bounds, prove(stack, row, column, tolerance, bounds)
 
 
-def solve_by_simplex(block: Floats) -> Strategies:
-    stack = _frozen(block[None])
-    row, column = np.empty((1, block.shape[0])), np.empty((1, block.shape[1]))
-    _loops(stack)[0](stack, row, column)
-    return as_mix(row[0]), as_mix(column[0])
+def solve_by_simplex(block: Floats, tolerance: float = 0.0) -> tuple[Strategies, bool]:
+    """The simplex method's strategies, and whether they are within the tolerance."""
+    row, column, _, missed = solve_stack(block[None], tolerance)
+    return ((as_mix(row[0]), as_mix(column[0])), False) if missed else ((row[0], column[0]), True)

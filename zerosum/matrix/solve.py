@@ -16,14 +16,15 @@ from zerosum.matrix.integers import as_integers
 from zerosum.matrix.methods import METHODS, Attempts
 from zerosum.matrix.payoffs import Payoffs, fits_floats
 from zerosum.matrix.scaling import ScaledMatrix, Strategies, scale
-from zerosum.matrix.small import SMALL_CELLS, solve_stack
+from zerosum.matrix.small import solve_stack, suits_simplex
 from zerosum.matrix.solution import Solution
 from zerosum.progress import Progress, silent
 
 DEFAULT_TOLERANCE = 1e-12
 MAX_ENTROPY = "max-entropy"
 
-_LARGEST_EXACT_FALLBACK = 1_000_000
+_LARGEST_EXACT_FALLBACK = 100_000
+"""In cells. Exact pivoting on a larger game of floats can take hours."""
 
 
 def solve_matrix(
@@ -37,8 +38,12 @@ def solve_matrix(
     progress: Progress | None = None,
 ) -> Solution[Any]:
     """Solve a payoff matrix. `zerosum.solve` describes the arguments."""
-    payoffs, names = payoffs_and_names(game)
     tolerance = check_tolerance(tolerance)
+    plain = method == "auto" and not exact and not minimize and start is None
+    # Before the slower checks: the certificate itself turns away a NaN or an infinity.
+    if plain and (small := _solve_small(game, tolerance)):
+        return small
+    payoffs, names = payoffs_and_names(game)
     if method != "auto":
         _check_method(method, exact)
     if start is not None:
@@ -46,21 +51,24 @@ def solve_matrix(
     if minimize:  # a player who minimises is the column player of the transposed game
         payoffs, start = payoffs.T, start and start[::-1]
 
-    def as_asked(solution: Solution[Any]) -> Solution[Any]:
-        if minimize:
-            solution = replace(solution, row=solution.column, column=solution.row)
-        return replace(solution, row_names=names[0], column_names=names[1]) if names else solution
-
+    solution: Solution[Any] | None = None
     try:
         if exact:
-            return as_asked(_solve_exactly(payoffs, method, start, progress or silent))
-        small = method == "auto" and _solve_small(payoffs, tolerance)
-        return as_asked(
-            small or _solve_in_floats(scale(payoffs), method, tolerance, start, progress or silent)
-        )
+            solution = _solve_exactly(payoffs, method, start, progress or silent)
+        elif method == "auto":
+            solution = _solve_small(payoffs, tolerance)
+        if solution is None:
+            solution = _solve_in_floats(payoffs, method, tolerance, start, progress or silent)
     except UnprovedError as error:
-        error.solution = error.solution and as_asked(error.solution)
+        error.solution = error.solution and _as_asked(error.solution, names, minimize)
         raise
+    return _as_asked(solution, names, minimize)
+
+
+def _as_asked(solution: Solution[Any], names: tuple[Any, ...], minimize: bool) -> Solution[Any]:
+    if minimize:
+        solution = replace(solution, row=solution.column, column=solution.row)
+    return replace(solution, row_names=names[0], column_names=names[1]) if names else solution
 
 
 def is_exact_by_default(shape: tuple[int, int]) -> bool:
@@ -96,9 +104,11 @@ def _read_start(start: Any, shape: tuple[int, int]) -> Strategies:
     return padded[0], padded[1]
 
 
-def _solve_small(payoffs: Payoffs, tolerance: float) -> Solution[float] | None:
+def _solve_small(payoffs: Any, tolerance: float) -> Solution[float] | None:
     """The short way, for the games on which a few microseconds of Python would show."""
-    if type(payoffs) is not np.ndarray or payoffs.size > SMALL_CELLS or not fits_floats(payoffs):
+    if type(payoffs) is not np.ndarray or payoffs.ndim != 2:
+        return None
+    if not suits_simplex(payoffs) or not fits_floats(payoffs):
         return None
     row, column, bounds, missed = solve_stack(payoffs[None], tolerance)
     if missed:
@@ -116,9 +126,9 @@ def _attempts(
         yield from entropy_attempts(matrix, gap, progress)
         return  # any other method would answer another question
     if start is not None and method == "auto":
-        from zerosum.matrix.dense import warm_attempts
+        from zerosum.matrix.screening import warm_attempts
 
-        yield from warm_attempts(matrix, start, gap, progress)
+        yield from warm_attempts(matrix, start, progress)
     yield from METHODS[method](matrix, gap, progress)
     if method != "auto":
         yield from METHODS["auto"](matrix, gap, progress)
@@ -144,12 +154,13 @@ def _best_attempt(
 
 
 def _solve_in_floats(
-    matrix: ScaledMatrix,
+    payoffs: Payoffs,
     method: str,
     tolerance: float,
     start: Strategies | None,
     progress: Progress,
 ) -> Solution[float]:
+    matrix = scale(payoffs)
     gap = matrix.allowed_gap(tolerance)
     best, proved = _best_attempt(matrix, _attempts(matrix, method, gap, start, progress), gap)
     if not proved and method != MAX_ENTROPY and math.prod(matrix.shape) <= _LARGEST_EXACT_FALLBACK:

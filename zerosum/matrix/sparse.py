@@ -4,10 +4,12 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import splu
 
-from zerosum.matrix.dense import Attempts, finishing_attempts
+from zerosum.matrix.methods import Attempts
+from zerosum.matrix.screening import finishing_attempts
 from zerosum.matrix.first_order import estimates
 from zerosum.matrix.operators import operator_for
 from zerosum.matrix.payoffs import row_blocks
+from zerosum.matrix.pure import pure_analysis
 from zerosum.matrix.scaling import ScaledMatrix, Strategies, as_mix
 from zerosum.progress import Progress
 
@@ -17,22 +19,34 @@ _DENSE_SUPPORT_CELLS = 1 << 22
 _THIN = 3
 
 
-def sparse_attempts(matrix: ScaledMatrix, gap: float, progress: Progress) -> Attempts:
+def sparse_attempts(
+    matrix: ScaledMatrix, gap: float, progress: Progress, patient: bool = True
+) -> Attempts:
+    """Unless `patient`, give up once the first-order steps have had their first chance."""
     rows, columns = matrix.shape
+    yield "saddle-point", _safest_pure(matrix)
     if rows == columns and matrix.source.nnz <= _THIN * rows:
         yield "equalising", _equalise_all(matrix)
-    for step, estimate in enumerate(estimates(operator_for(matrix)), 1):
-        if step % 8 == 0:
-            progress(f"first-order steps: {step:,}, gap {estimate.gap:.1e}")
-            if estimate.gap <= gap:
-                yield "first-order", (as_mix(estimate.row), as_mix(estimate.column))
-        if step == _FIRST_FINISH:
-            support = np.count_nonzero(estimate.row) * np.count_nonzero(estimate.column)
-            if support <= _DENSE_SUPPORT_CELLS:
-                yield from finishing_attempts(matrix, estimate, gap, progress)
-        if step == _MOST_STEPS:
-            yield "first-order", (as_mix(estimate.row), as_mix(estimate.column))
-            return
+    operator = operator_for(matrix)
+    last = _MOST_STEPS if patient else _FIRST_FINISH
+    for step, estimate in zip(range(1, last + 1), estimates(operator), strict=False):
+        if step % 8:
+            continue
+        progress(f"first-order steps: {step:,}, gap {estimate.gap:.1e}")
+        guess = as_mix(estimate.row), as_mix(estimate.column)
+        if estimate.gap <= gap or step == last:
+            yield "first-order", guess
+        support = np.count_nonzero(estimate.row) * np.count_nonzero(estimate.column)
+        if step == _FIRST_FINISH and support <= _DENSE_SUPPORT_CELLS:
+            yield from finishing_attempts(matrix, guess, operator.scales, gap, progress)
+
+
+def _safest_pure(matrix: ScaledMatrix) -> Strategies:
+    """With few entries of random sign, some row never loses and some column never does either."""
+    pure = pure_analysis(matrix.source)
+    row, column = np.zeros(matrix.shape[0]), np.zeros(matrix.shape[1])
+    row[pure.safest_rows[0]] = column[pure.safest_columns[0]] = 1.0
+    return row, column
 
 
 def _equalise_all(matrix: ScaledMatrix) -> Strategies | None:
