@@ -1,7 +1,5 @@
 """The `zerosum` command: finds the subcommand, and turns errors into messages and exit statuses."""
 
-import os
-import sys
 from importlib import import_module
 
 import click
@@ -25,7 +23,7 @@ COMMANDS = (
     "games",
     "serve",
 )
-_INTERRUPTED = 130
+INTERRUPTED = 130
 
 
 class _Commands(click.Group):
@@ -46,7 +44,7 @@ class _Commands(click.Group):
             ctx.exit(2)
         except KeyboardInterrupt:
             note("Stopped.")
-            ctx.exit(_INTERRUPTED)
+            ctx.exit(INTERRUPTED)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -57,15 +55,3 @@ def cli() -> None:
     GAME is a file, - for standard input, a built-in name, or a matrix typed in place.
     Try: zerosum solve '3 -1; -2 1'
     """
-
-
-def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):  # a name in any script must not end in a traceback
-            stream.reconfigure(errors="backslashreplace")
-    try:
-        cli(prog_name="zerosum")
-    except SystemExit as stop:
-        if stop.code == _INTERRUPTED:
-            os._exit(_INTERRUPTED)  # do not wait for a thread that is inside a long kernel
-        raise
