@@ -1,7 +1,9 @@
 """What a step of a worked solution is made of. Every format renders these few blocks."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Literal, TypeAlias
 
 from zerosum.study.text import Text
@@ -76,7 +78,31 @@ class Outline:
     lines: Sequence[tuple[int, Text]]
 
 
-Block: TypeAlias = Paragraph | Equations | Table | Items | Outline
+@dataclass(frozen=True)
+class Graph:
+    """Named lines, by their heights at 0 and at 1; an envelope, called `edge`; and its optimum."""
+
+    variable: str
+    lines: Sequence[tuple[str, Fraction, Fraction]]
+    envelope: Sequence[tuple[Fraction, Fraction]]
+    optimum: tuple[Fraction, Fraction]
+    edge: str
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """Lines of fixed-width text, such as a board."""
+
+    text: str
+
+    @property
+    def lines(self) -> list[str]:
+        return [
+            re.sub(r"[^\S ]|[\x00-\x1f\x7f-\x9f]", " ", line) for line in self.text.splitlines()
+        ]
+
+
+Block: TypeAlias = Paragraph | Equations | Table | Items | Outline | Graph | Drawing
 
 
 def marked(content: Text, mark: Mark, when: bool = True) -> Cell:

@@ -1,8 +1,138 @@
-"""How games and results look in a notebook."""
+"""How games and results look in a notebook. To add a type, register its blocks with `blocks_of`."""
 
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import singledispatch
+from typing import Any
+
+from zerosum.bridge import Confirmation, TreeSolution
+from zerosum.matrix.game import MatrixGame
+from zerosum.matrix.payoffs import as_fractions
+from zerosum.matrix.solution import Solution
+from zerosum.study.blocks import Block, Cell, Items, Paragraph, Table
+from zerosum.study.render.html import for_notebook, fragment
 from zerosum.study.steps import Rendered
+from zerosum.study.text import Strong, Text, counted, joined, rounded, text
+from zerosum.study.trees import outline
+from zerosum.tree.model import GameTree
+
+_MOST_SHOWN = 20
+_CORNER = 8
+_MOST_NODES = 150
+_LONGEST_FRACTION = 10**24
 
 
 def to_html(shown: object) -> str | None:
-    """HTML for a notebook, or None for a type that has no picture."""
-    return shown._repr_html_() if isinstance(shown, Rendered) else None
+    """HTML for a notebook, or None for a type that has none."""
+    if isinstance(shown, Rendered):
+        return shown._repr_html_()
+    blocks = blocks_of(shown)
+    return for_notebook(fragment(blocks)) if blocks else None
+
+
+@singledispatch
+def blocks_of(shown: object) -> Sequence[Block]:
+    return ()
+
+
+def _number(value: Any) -> Text:
+    if isinstance(value, Fraction) and abs(value.numerator) * value.denominator < _LONGEST_FRACTION:
+        return value
+    return rounded(value, 6) if abs(value) != float("inf") else str(value)
+
+
+def _heading(title: str, summary: Text) -> Paragraph:
+    return Paragraph((Strong(title), ": ", summary) if title else summary)
+
+
+@blocks_of.register
+def _matrix(game: MatrixGame) -> Sequence[Block]:
+    rows, columns = (size if size <= _MOST_SHOWN else _CORNER for size in game.shape)
+    payoffs: Any = game.payoffs
+    corner = as_fractions(payoffs[:rows, :columns]).tolist()
+    floats = payoffs.dtype.kind == "f"
+    more = ["…"] * (columns < game.shape[1])
+    cells: list[list[Cell]] = [
+        [name, *(rounded(cell, 6) if floats else _number(cell) for cell in line), *more]
+        for name, line in zip(game.row_names, corner, strict=False)
+    ]
+    if rows < game.shape[0]:
+        cells.append(["⋮"] * len(cells[0]))
+    summary = f"{game.shape[0]:,} × {game.shape[1]:,} matrix game"
+    return _heading(game.title, summary), Table(["", *game.column_names[:columns], *more], cells)
+
+
+def _proof(solution: Any) -> Paragraph:
+    return Paragraph(
+        text(
+            "**Value {}**, proved by ${} ≤ v ≤ {}$ with gap {} ({})",
+            *map(_number, (solution.value, solution.lower, solution.upper, solution.gap)),
+            solution.method,
+        )
+    )
+
+
+@blocks_of.register(Solution)
+def _solution(solution: Solution[Any]) -> Sequence[Block]:
+    return (
+        _proof(solution),
+        _mix("Row", solution.row, solution.row_names),
+        _mix("Column", solution.column, solution.column_names),
+    )
+
+
+def _mix(player: str, mix: Any, names: Sequence[str] | None) -> Table:
+    shown, caption = list(range(len(mix))[:_MOST_SHOWN]), ""
+    if len(mix) > _MOST_SHOWN:
+        used = int((mix > 0).sum())
+        shown = (-mix).argsort(kind="stable")[: min(used, _CORNER)].tolist()
+        caption = f"{player} plays {used:,} of {len(mix):,} strategies. The likeliest:"
+    header = [names[place] if names else f"{player[0]}{place + 1}" for place in shown]
+    return Table([player, *header], [["probability", *map(_number, mix[shown])]], caption)
+
+
+@blocks_of.register
+def _tree(tree: GameTree) -> Sequence[Block]:
+    information = "perfect" if tree.perfect_information else "hidden"
+    summary = f"game tree of {counted(len(tree.nodes), 'node')}, with {information} information"
+    if len(tree.nodes) <= _MOST_NODES:
+        return _heading(tree.title, summary), outline(tree)
+    extent = text(". Payoffs run from {} to {}.", *map(_number, tree.payoff_range))
+    return (_heading(tree.title, (summary, extent)),)
+
+
+@blocks_of.register(TreeSolution)
+def _tree_solution(solution: TreeSolution[Any]) -> Sequence[Block]:
+    blocks: list[Block] = [_proof(solution)]
+    for player, behaviour in solution.strategies.items():
+        header = ["Information set", f"{player.upper()} plays"]
+        listed = list(behaviour.items())
+        if player in solution.mixed:
+            header[0], listed = "Before play", [("draws a plan", solution.mixed[player])]
+        rows: list[list[Cell]] = [[name, _odds(odds)] for name, odds in listed[:_MOST_SHOWN]]
+        caption = f"The first {len(rows)} of {len(listed):,}:" * (len(listed) > len(rows))
+        if rows:
+            blocks.append(Table(header, rows, caption))
+    return [*blocks, *(Paragraph(note, "note") for note in solution.notes)]
+
+
+def _odds(moves: dict[str, Any]) -> Text:
+    played = ((move, odds) for move, odds in moves.items() if odds)
+    return joined(
+        move if odds == 1 else text("{} with {}", move, _number(odds)) for move, odds in played
+    )
+
+
+@blocks_of.register
+def _confirmation(confirmation: Confirmation) -> Sequence[Block]:
+    rows: list[list[Cell]] = [
+        [route.replace("_", " "), "–" if value is None else _number(value)]
+        for route, value in confirmation.values.items()
+    ]
+    verdict = Strong("The routes agree." if confirmation.agrees else "The check failed.")
+    remarks = Items([*confirmation.problems, *confirmation.notes])
+    return (
+        Paragraph(verdict),
+        Table(["Route", "Value"], rows),
+        *([remarks] if remarks.items else []),
+    )

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
-from zerosum.numbers import format_decimal
+from zerosum.numbers import format_decimal, format_exact
 
 Exact: TypeAlias = Fraction | int
 
@@ -139,6 +139,13 @@ def rounded(value: Exact | float, digits: int = 4) -> Math:
     """A number as a decimal of so many significant digits."""
     decimal = format_decimal(Fraction(value), digits)
     return math("{}", decimal) if "e" in decimal else math(decimal.replace("-", "−"))
+
+
+def brief(value: Exact | float) -> str:
+    """For a picture's label: the fraction if it is short, and otherwise a decimal."""
+    if not isinstance(value, float) and len(exact := format_exact(value)) <= 7:
+        return exact
+    return format_decimal(value if isinstance(value, float) else Fraction(value), 4)
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -10,13 +10,16 @@ from zerosum.numbers import format_exact
 from zerosum.study.blocks import (
     Block,
     Cell,
+    Drawing,
     Equations,
+    Graph,
     Items,
     Marked,
     Outline,
     Paragraph,
     Table,
 )
+from zerosum.study.render.graph import as_svg
 from zerosum.study.render.layout import Heading, Work, flow, flush_left, ruled_columns
 from zerosum.study.text import NOTATION_TOKEN, Exact, Math, Notation, Strong, Text
 
@@ -127,6 +130,10 @@ def _lines(part: Heading | Block) -> Iterator[str]:
             yield "</table></div>"
         case Table():
             yield from _table(part)
+        case Graph():
+            yield from as_svg(part)
+        case Drawing():
+            yield '<pre class="zs-drawing">{}</pre>'.format("\n".join(map(escape_html, part.lines)))
         case Items():
             tag = "ol" if part.numbered else "ul"
             yield f"<{tag}>{''.join(f'<li>{inline(item)}</li>' for item in part.items)}</{tag}>"

@@ -2,19 +2,24 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 from zerosum.formats.markup import LATEX_ESCAPES, MATH_SYMBOLS, escape_latex, latex_number
 from zerosum.study.blocks import (
     Block,
     Cell,
+    Drawing,
     Equations,
+    Graph,
     Items,
     Marked,
     Outline,
     Paragraph,
     Table,
 )
-from zerosum.study.render.layout import Heading, Work, flow, flush_left, ruled_columns
+from zerosum.study.render.graph import as_picture
+from zerosum.study.render.layout import Heading, Work, flow, flush_left, ruled_columns, split_wide
+from zerosum.study.render.text import plain
 from zerosum.study.text import NOTATION_TOKEN, Math, Notation, Strong, Text
 
 _PREAMBLE = r"""\documentclass[11pt]{article}
@@ -48,6 +53,7 @@ _SYMBOLS = {
     "Σ": r"\sum ",
 }
 _ROWS_A_PAGE = 30
+_WIDEST_TABLE = 120
 _DEEPEST_INDENT = 16
 
 
@@ -116,7 +122,16 @@ def _lines(part: Heading | Block) -> Iterator[str]:
         case Equations():
             yield from _equations(part)
         case Table():
-            yield from _table(part)
+            for piece in split_wide(part, _WIDEST_TABLE, _width):
+                yield from _table(piece)
+        case Graph():
+            yield from as_picture(part)
+        case Drawing():
+            yield r"\begin{fitted}\ttfamily\begin{tabular}{l}"
+            yield from (
+                "~".join(map(escape_latex, line.split(" "))) + r"\\[-4pt]" for line in part.lines
+            )
+            yield r"\end{tabular}\end{fitted}"
         case Items() if part.items:
             kind = "enumerate" if part.numbered else "itemize"
             yield rf"\begin{{{kind}}}\setlength{{\itemsep}}{{0pt}}"
@@ -150,6 +165,12 @@ def _row(cells: Sequence[Cell]) -> str:
         for cell in cells
     )
     return " & ".join(shown) + r" \\"
+
+
+def _width(cell: Cell) -> int:
+    """About how many digits wide a cell is, with a fraction stacked."""
+    content = cell.content if isinstance(cell, Marked) else cell
+    return len(plain(content)) // (2 if isinstance(content, Fraction) else 1) + 3
 
 
 def _table(table: Table) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """What the formats share: the order of headings and blocks, and how a table is aligned."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from zerosum.study.blocks import Block, Cell, Marked, Table
@@ -63,3 +63,23 @@ def ruled_columns(table: Table) -> set[int]:
     """The columns that have a rule on their left."""
     count = len(table.header)
     return {table.labels, count - table.margin_columns} - {0, count}
+
+
+def split_wide(table: Table, most: int, width: Callable[[Cell], int]) -> Iterator[Table]:
+    """A table wider than `most` as several, each with the rows' labels."""
+    widths = [max(map(width, column)) for column in zip(table.header, *table.rows, strict=True)]
+    labels, first_margin = range(table.labels), len(widths) - table.margin_columns
+    groups: list[list[int]] = [[]]
+    for column in range(table.labels, len(widths)):
+        if groups[-1] and sum(widths[k] for k in (*labels, *groups[-1], column)) > most:
+            groups.append([])
+        groups[-1].append(column)
+    for group in groups:
+        yield replace(
+            table,
+            header=[table.header[k] for k in (*labels, *group)],
+            rows=[[row[k] for k in (*labels, *group)] for row in table.rows],
+            caption=table.caption if group is groups[0] else "",
+            legend=table.legend if group is groups[-1] else {},
+            margin_columns=sum(column >= first_margin for column in group),
+        )

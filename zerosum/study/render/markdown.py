@@ -7,13 +7,16 @@ from zerosum.formats.markup import escape_markdown
 from zerosum.study.blocks import (
     Block,
     Cell,
+    Drawing,
     Equations,
+    Graph,
     Items,
     Marked,
     Outline,
     Paragraph,
     Table,
 )
+from zerosum.study.render.graph import in_characters
 from zerosum.study.render.layout import Heading, Work, flow, flush_left
 from zerosum.study.render.text import equation_lines, plain
 from zerosum.study.text import Strong, Text
@@ -55,10 +58,11 @@ def _lines(part: Heading | Block) -> Iterator[str]:
         case Paragraph():
             yield _LEADS.get(part.tone, "") + _inline(part.text)
         case Equations():
-            lines = list(equation_lines(part))
-            ticks = max(map(len, re.findall("`+", "".join(lines))), default=0)
-            fence = "`" * max(3, ticks + 1)
-            yield from (f"{fence}text", *lines, fence)
+            yield from _fenced(list(equation_lines(part)))
+        case Graph():
+            yield from _fenced(list(in_characters(part)))
+        case Drawing():
+            yield from _fenced(part.lines)
         case Table():
             yield from _table(part)
         case Items():
@@ -67,6 +71,12 @@ def _lines(part: Heading | Block) -> Iterator[str]:
         case Outline():
             for depth, line in part.lines:
                 yield f"{'  ' * depth}- {_inline(line)}"
+
+
+def _fenced(lines: list[str]) -> list[str]:
+    ticks = max(map(len, re.findall("`+", " ".join(lines))), default=0)
+    fence = "`" * max(3, ticks + 1)
+    return [f"{fence}text", *lines, fence]
 
 
 def _cell(cell: Cell) -> str:

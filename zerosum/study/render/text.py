@@ -11,17 +11,21 @@ from zerosum.numbers import format_exact
 from zerosum.study.blocks import (
     Block,
     Cell,
+    Drawing,
     Equations,
+    Graph,
     Items,
     Marked,
     Outline,
     Paragraph,
     Table,
 )
-from zerosum.study.render.layout import Heading, Work, flow, flush_left, ruled_columns
+from zerosum.study.render.graph import in_characters
+from zerosum.study.render.layout import Heading, Work, flow, flush_left, ruled_columns, split_wide
 from zerosum.study.text import Math, Notation, Strong, Text
 
 _WIDTH = 80
+_WIDEST_TABLE = 130
 _GLUE = "\0"  # a space at which no line may break; a user's control characters are gone by then
 _SUBSCRIPTS = str.maketrans("0123456789ij", "₀₁₂₃₄₅₆₇₈₉ᵢⱼ")
 _MARKS = {"star": "{}*", "box": "[{}]", "struck": "~{}~"}
@@ -40,7 +44,7 @@ def plain(content: Text) -> str:
     return _inline(content).replace(_GLUE, " ")
 
 
-def spaced(words: str) -> str:
+def _spaced(words: str) -> str:
     """`one_line`, but a space at either end is kept, since other text may stand there."""
     return one_line(f"<{words}>")[1:-1]
 
@@ -48,7 +52,7 @@ def spaced(words: str) -> str:
 def _inline(content: Text) -> str:
     match content:
         case str():
-            return spaced(content)
+            return _GLUE.join(map(_spaced, content.split("\u00a0")))
         case tuple():
             return "".join(map(_inline, content))
         case Strong():
@@ -95,7 +99,12 @@ def _lines(part: Heading | Block) -> Iterator[str]:
         case Equations():
             yield from equation_lines(part, "    ")
         case Table():
-            yield from _table(part)
+            for place, piece in enumerate(split_wide(part, _WIDEST_TABLE, _width)):
+                yield from ([""] if place else []) + list(_table(piece))
+        case Graph():
+            yield from in_characters(part)
+        case Drawing():
+            yield from (f"    {line}".rstrip() for line in part.lines)
         case Items():
             for number, item in enumerate(part.items, 1):
                 bullet = f"  {number}. " if part.numbered else "  • "
@@ -130,6 +139,10 @@ def _column(cells: Sequence[Cell], left: bool) -> list[str]:
     ]
     width = max(map(cell_len, shown))
     return [_pad(cell, width, left) for cell in shown]
+
+
+def _width(cell: Cell) -> int:
+    return cell_len(plain(cell.content if isinstance(cell, Marked) else cell)) + 3
 
 
 def _table(table: Table) -> Iterator[str]:

@@ -1,0 +1,51 @@
+"""`zerosum explain`: the working, step by step."""
+
+import click
+
+from zerosum.cli.options import GameCommand, Source, game_argument, minimize_flag
+from zerosum.cli.output import note, say
+from zerosum.cli.user_game import load_game
+from zerosum.study.methods import find_method, method_names
+from zerosum.study.steps import FORMATS
+
+
+@click.command("explain", cls=GameCommand)
+@game_argument()
+@click.option(
+    "--method",
+    type=click.Choice(("auto", *method_names())),
+    default="auto",
+    metavar="METHOD",
+    help=f"One of {', '.join(method_names())}. The default takes the simplest route.",
+)
+@click.option("--format", "format_", type=click.Choice(FORMATS), default="text")
+@minimize_flag
+@click.option("--position", help="O.XX..XOO, 3,4,5 or 4453; in a tree, the moves from the root.")
+@click.option("--rounds", type=int, help="For fictitious-play: how many to show [20].")
+@click.option("--plot", metavar="FILE", help="Also draw a picture, as .svg, .png or .pdf.")
+def command(
+    source: Source,
+    method: str,
+    format_: str,
+    minimize: bool,
+    position: str | None,
+    rounds: int | None,
+    plot: str | None,
+) -> None:
+    """Show the working, step by step, in exact fractions.
+
+    Try: zerosum explain '3 -1; -2 1'
+    """
+    from zerosum.study import plots
+    from zerosum.study.explaining import explain
+
+    if plot is not None:
+        plots.check_plot_path(plot)
+    game = load_game(source, tree=method != "auto" and find_method(method).takes == "tree")
+    working = explain(game, method=method, minimize=minimize, position=position, rounds=rounds)
+    say(working.render(format_).rstrip("\n"))
+    if plot is not None:
+        options = plots.options_for(working)
+        for line in plots.save_plot(game, plot, minimize=minimize, position=position, **options):
+            note(f"Note: {line}")
+        note(f"Wrote {plot}.")

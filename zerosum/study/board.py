@@ -1,0 +1,159 @@
+"""A payoff matrix as it stands on the blackboard, and what a method makes of it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from zerosum.matrix.game import MatrixGame
+from zerosum.study.blocks import Cell, Mark, Table, marked
+from zerosum.study.steps import Step
+from zerosum.study.text import Text, joined, text
+from zerosum.tree.nodes import distinct
+
+Mix = tuple[Fraction, ...]
+Cells = tuple[tuple[Fraction, ...], ...]
+
+
+@dataclass(frozen=True)
+class Side:
+    """One player's view of the board, so that an argument is written once for both."""
+
+    player: str
+    opponent: str
+    names: tuple[str, ...]
+    replies: tuple[str, ...]
+    payoffs: Cells
+    """The row player's, with a line for each of this player's strategies."""
+    maximises: bool
+
+    @property
+    def letter(self) -> str:
+        return "p" if self.maximises else "q"
+
+    def pick(self, for_row: str, for_column: str) -> str:
+        return for_row if self.maximises else for_column
+
+    def against(self, reply: int) -> tuple[Fraction, ...]:
+        return tuple(line[reply] for line in self.payoffs)
+
+    def results(self, mix: Sequence[Fraction]) -> list[Fraction]:
+        """What the mix comes to against each reply."""
+        return [
+            sum((w * payoff for w, payoff in zip(mix, column, strict=True)), Fraction(0))
+            for column in zip(*self.payoffs, strict=True)
+        ]
+
+    def worst(self, payoffs: Sequence[Fraction]) -> Fraction:
+        return min(payoffs) if self.maximises else max(payoffs)
+
+    def describe(self, mix: Sequence[Fraction]) -> Text:
+        """`Top`, or `Top with probability 1/3 and Bottom with 2/3`."""
+        (name, weight), *others = (pair for pair in zip(self.names, mix, strict=True) if pair[1])
+        if not others:
+            return name
+        rest = (text("{} with {}", *pair) for pair in others)
+        return joined([text("{} with probability {}", name, weight), *rest])
+
+
+@dataclass(frozen=True)
+class Board:
+    """The row player maximises. Names are distinct, so they survive the removal of others."""
+
+    cells: Cells
+    rows: tuple[str, ...]
+    columns: tuple[str, ...]
+    players: tuple[str, str] = ("Row", "Column")
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), len(self.columns)
+
+    @property
+    def size(self) -> str:
+        return f"{len(self.rows)} × {len(self.columns)}"
+
+    @property
+    def a_game(self) -> str:
+        """`a 2 × 3 game` or `an 8 × 4 game`."""
+        vowel = len(self.rows) in (11, 18) or self.size.startswith("8")
+        return f"{'an' if vowel else 'a'} {self.size} game"
+
+    @property
+    def sides(self) -> tuple[Side, Side]:
+        first, second = self.players
+        transposed = tuple(zip(*self.cells, strict=True))
+        return (
+            Side(first, second, self.rows, self.columns, self.cells, True),
+            Side(second, first, self.columns, self.rows, transposed, False),
+        )
+
+    def keeping(self, rows: Sequence[int], columns: Sequence[int]) -> "Board":
+        return Board(
+            tuple(tuple(self.cells[i][j] for j in columns) for i in rows),
+            tuple(self.rows[i] for i in rows),
+            tuple(self.columns[j] for j in columns),
+            self.players,
+        )
+
+    def changed(self, change: Callable[[Fraction], Fraction]) -> "Board":
+        return replace(self, cells=tuple(tuple(map(change, line)) for line in self.cells))
+
+    def table(
+        self,
+        mark: Mark = "box",
+        where: Callable[[int, int], bool] = lambda i, j: False,
+        legend: Mapping[Mark, Text] | None = None,
+    ) -> Table:
+        rows: list[list[Cell]] = [
+            [name, *(marked(cell, mark, where(i, j)) for j, cell in enumerate(line))]
+            for i, (name, line) in enumerate(zip(self.rows, self.cells, strict=True))
+        ]
+        return Table(["", *self.columns], rows, legend=legend or {})
+
+
+def board_of(game: MatrixGame) -> Board:
+    cells = tuple(map(tuple, game.fractions.tolist()))
+    return Board(cells, _labels(game.row_names, "row"), _labels(game.column_names, "column"))
+
+
+def _labels(names: Sequence[str], noun: str) -> tuple[str, ...]:
+    """In a sentence about payoffs, a strategy called 2 has to be `row 2`."""
+    numeric = any(name and not any(map(str.isalpha, name)) for name in names)
+    return distinct([f"{noun} {name}" if numeric else name for name in names])
+
+
+@dataclass(frozen=True)
+class Working:
+    """A method's steps and answer. The mixes go by name, and leave out what is never played."""
+
+    steps: Sequence[Step]
+    value: Fraction
+    row: Mapping[str, Fraction]
+    column: Mapping[str, Fraction]
+    checked: bool = False
+    """Whether the steps already show the check in the whole game."""
+
+    def after(self, *steps: Step) -> "Working":
+        return replace(self, steps=(*steps, *self.steps))
+
+    def mixes(self, board: Board) -> tuple[Mix, Mix]:
+        return (
+            tuple(self.row.get(name, Fraction(0)) for name in board.rows),
+            tuple(self.column.get(name, Fraction(0)) for name in board.columns),
+        )
+
+
+def solved(
+    board: Board,
+    steps: Sequence[Step],
+    value: Fraction,
+    row: Sequence[Fraction],
+    column: Sequence[Fraction],
+) -> Working:
+    named = (dict(zip(*pair, strict=True)) for pair in ((board.rows, row), (board.columns, column)))
+    row_mix, column_mix = named
+    return Working(steps, value, row_mix, column_mix)
+
+
+def pure(choice: int, count: int) -> Mix:
+    return tuple(Fraction(place == choice) for place in range(count))

@@ -1,0 +1,56 @@
+"""The lower or upper envelope of straight lines over [0, 1], exactly."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+
+class Line(NamedTuple):
+    start: Fraction
+    end: Fraction
+
+    @property
+    def slope(self) -> Fraction:
+        return self.end - self.start
+
+    def at(self, point: Fraction) -> Fraction:
+        return self.start + self.slope * point
+
+
+class Piece(NamedTuple):
+    """From `start` to `end` the envelope follows this line, the first of any that coincide."""
+
+    start: Fraction
+    end: Fraction
+    line: int
+
+
+@dataclass(frozen=True)
+class Envelope:
+    """`best` is the interval over which a lower envelope is highest, or an upper one lowest."""
+
+    lines: tuple[Line, ...]
+    pieces: tuple[Piece, ...]
+    corners: tuple[tuple[Fraction, Fraction], ...]
+    value: Fraction
+    best: tuple[Fraction, Fraction]
+
+
+def envelope(lines: Sequence[Line], *, lower: bool) -> Envelope:
+    sign = 1 if lower else -1
+    pieces, point = [], Fraction(0)
+    while point < 1:
+        *_, place = min(
+            (sign * line.at(point), sign * line.slope, place) for place, line in enumerate(lines)
+        )
+        here = lines[place]
+        overtaking = (line for line in lines if sign * line.slope < sign * here.slope)
+        crossings = ((line.start - here.start) / (here.slope - line.slope) for line in overtaking)
+        pieces.append(Piece(point, min([Fraction(1), *crossings]), place))
+        point = pieces[-1].end
+    corners = [(piece.start, lines[piece.line].at(piece.start)) for piece in pieces]
+    corners.append((point, lines[pieces[-1].line].end))
+    value = sign * max(sign * height for _, height in corners)
+    best = [point for point, height in corners if height == value]
+    return Envelope(tuple(lines), tuple(pieces), tuple(corners), value, (best[0], best[-1]))

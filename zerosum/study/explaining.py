@@ -1,0 +1,171 @@
+"""`explain`: chooses the method, frames its working, and proves its answer."""
+
+import operator
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from zerosum.bridge import solve_tree
+from zerosum.errors import InputError, LimitError, UnprovedError
+from zerosum.matrix.certificate import certify
+from zerosum.matrix.game import as_matrix_game
+from zerosum.numbers import format_exact
+from zerosum.search import Position, to_tree
+from zerosum.study.blocks import Block, Drawing, Paragraph
+from zerosum.study.board import Board, board_of
+from zerosum.study.checking import answer, check_step, negation_step, statement
+from zerosum.study.choosing import simplest_method, simplest_tree_method
+from zerosum.study.methods import Method, MisfitError, find_method
+from zerosum.study.methods.bridge import cross, strategies_step
+from zerosum.study.route import teachers_route
+from zerosum.study.size import BY_HAND, MOST_NODES, check_digits, check_shape, too_many_nodes
+from zerosum.study.steps import Explanation, Step
+from zerosum.study.trees import TreeWorking, tree_answer, tree_statement
+from zerosum.tree.model import GameTree, as_tree
+from zerosum.tree.nodes import Subtree
+
+_ROUTE = Method("worked solution", "matrix", teachers_route)
+_LARGEST_DRAWN_TWICE = 60
+
+
+def explain(
+    game: Any,
+    *,
+    method: str = "auto",
+    minimize: bool = False,
+    position: Position | str | None = None,
+    rounds: int | None = None,
+) -> Explanation:
+    """The solution as a teacher would write it, in exact fractions, with its answer proved.
+
+    Args:
+        game: A matrix as for `solve`, a `GameTree`, or a game given by its rules. To a method
+            for trees, nested lists are a tree.
+        method: "auto" takes the simplest route. For a matrix: "saddle", "dominance",
+            "indifference", "graphical", "simplex", "fictitious-play" or "nash". For a tree:
+            "minimax", "alpha-beta", "expectiminimax" or "bridge".
+        minimize: The entries are the row player's costs, and so is the value.
+        position: Where to start in a tree or a game given by its rules.
+        rounds: How many rounds of fictitious play to show; 20 by default.
+
+    Raises:
+        InputError: The method does not fit the game. The message names one that does.
+        LimitError: The game is too large to work by hand.
+    """
+    chosen = _ROUTE if method == "auto" else find_method(method)
+    options = {} if rounds is None else {"rounds": rounds}
+    if options.keys() - chosen.options:
+        raise InputError("rounds are for the method fictitious-play")
+    if is_sequential(game) or (chosen.takes == "tree" and isinstance(game, list | tuple)):
+        return _explain_sequential(game, method, minimize, position, options)
+    if position is not None:
+        raise InputError("a position is for a tree or a game given by its rules, not for a matrix")
+    matrix = as_matrix_game(game)
+    check_shape(matrix.shape)
+    board = board_of(matrix)
+    check_digits(board)
+    explanation = _explain_matrix(board, board, method, minimize, options)
+    title = f"{matrix.title or board.a_game.capitalize()}: {chosen.title}"
+    return replace(explanation, title=title, opening=statement(board, minimize, matrix.total))
+
+
+def is_sequential(game: object) -> bool:
+    """Whether this is a tree, or a game given by its rules."""
+    return isinstance(game, GameTree | Subtree) or hasattr(game, "moves")
+
+
+def tree_from(
+    game: Any, position: Position | str | None, most: int = MOST_NODES, purpose: str = BY_HAND
+) -> GameTree:
+    """The tree below a position, if it is small enough for the purpose."""
+    if isinstance(game, Subtree | list | tuple):
+        game = as_tree(game)
+    try:
+        tree = to_tree(game, position, max_nodes=most)
+    except LimitError:
+        raise too_many_nodes(most, purpose=purpose) from None
+    if len(tree.nodes) > most:
+        raise too_many_nodes(most, purpose=purpose)
+    return tree
+
+
+def _misfit(method: str, reason: object, instead: str) -> InputError:
+    return InputError(f"the {method} method does not fit: {reason}; use {instead} instead")
+
+
+def _explain_matrix(
+    whole: Board, shown: Board, method: str, minimize: bool, options: dict[str, int]
+) -> Explanation:
+    """Work on the part that is `shown`, and prove the answer in the `whole`."""
+    chosen = _ROUTE if method == "auto" else find_method(method)
+    gains = shown.changed(operator.neg) if minimize else shown
+    if chosen.takes == "tree":
+        reason = "it needs a tree, and in a matrix the players move at once"
+        raise _misfit(method, reason, simplest_method(gains))
+    try:
+        working = chosen.work(gains, **options)
+    except MisfitError as reason:
+        raise _misfit(method, reason, simplest_method(gains)) from None
+    value = -working.value if minimize else working.value
+    row, column = working.mixes(whole)
+    proof = certify(whole.cells, row, column, exact=True, minimize=minimize)
+    _require_proof(value, proof.lower, proof.upper)
+    steps: list[Step] = [negation_step(gains), *working.steps] if minimize else [*working.steps]
+    if not working.checked or minimize or shown != whole:
+        steps.append(check_step(whole, row, column, minimize))
+    steps.append(answer(whole, value, row, column, minimize))
+    return Explanation("", tuple(steps), method, value, proof.lower, proof.upper, row, column)
+
+
+def _explain_sequential(
+    game: Any, method: str, minimize: bool, position: Position | str | None, options: dict[str, int]
+) -> Explanation:
+    if minimize:
+        raise InputError("minimize is for matrices; a tree holds MAX's payoffs")
+    tree = tree_from(game, position)
+    if len(tree.nodes) == 1:
+        payoff = format_exact(tree.nodes[0].payoff)
+        raise InputError(f"the game is over, with the payoff {payoff}, so there is nothing to work")
+    method = simplest_tree_method(tree) if method == "auto" else method
+    chosen = find_method(method)
+    if chosen.takes == "tree":
+        explanation = _explain_tree(tree, method)
+    else:
+        crossing = cross(tree)
+        explanation = _explain_matrix(crossing.whole, crossing.board, method, False, options)
+        listed = strategies_step(crossing)
+        listed = replace(listed, blocks=[*listed.blocks, crossing.board.table()])
+        explanation = replace(explanation, steps=(listed, *explanation.steps))
+    drawn = len(tree.nodes) <= _LARGEST_DRAWN_TWICE or explanation.row is not None
+    opening = [*_position(game, position), *tree_statement(tree, drawn)]
+    title = f"{tree.title or 'A game tree'}: {chosen.title}"
+    return replace(explanation, title=title, opening=opening)
+
+
+def _explain_tree(tree: GameTree, method: str) -> Explanation:
+    try:
+        working: TreeWorking = find_method(method).work(tree)
+    except MisfitError as reason:
+        raise _misfit(method, reason, simplest_tree_method(tree)) from None
+    proof = solve_tree(tree, exact=True)
+    _require_proof(working.value, proof.lower, proof.upper)
+    steps = (*working.steps, tree_answer(tree, working))
+    found = (working.row, working.column, working.best)
+    return Explanation("", steps, method, working.value, proof.lower, proof.upper, *found)
+
+
+def _position(game: Any, position: Position | str | None) -> list[Block]:
+    if position is None and not hasattr(game, "draw"):
+        return []
+    here = position if isinstance(position, Position) else Position(game, position)
+    if hasattr(game, "draw") and here.board.strip():
+        return [Paragraph("The root of the tree is this position:"), Drawing(here.board)]
+    return [Paragraph(f"The root of the tree is the position {here.text}.")]
+
+
+def _require_proof(value: Fraction, lower: Fraction, upper: Fraction) -> None:
+    if not lower == value == upper:
+        raise UnprovedError(
+            f"the working reached {format_exact(value)}, but the bounds are {format_exact(lower)} "
+            f"and {format_exact(upper)}; please report this game"
+        )

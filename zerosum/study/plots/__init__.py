@@ -1,0 +1,147 @@
+"""Pictures. Only `canvas` and the modules that draw import matplotlib, and only on first use."""
+
+import os
+from fractions import Fraction
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from zerosum.bridge import TreeSolution, to_matrix
+from zerosum.errors import InputError, missing_extra
+from zerosum.formats.files import check_target, write_file
+from zerosum.matrix.game import as_matrix_game
+from zerosum.numbers import quote
+from zerosum.search import Position
+from zerosum.search.expanding import MAX_NODES
+from zerosum.study.explaining import is_sequential, tree_from
+from zerosum.study.plots.request import Request
+from zerosum.study.steps import Explanation
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+KINDS = ("envelope", "heat-map", "tree", "convergence", "hurwicz")
+"""Each is the function `draw(ax, request)` in the module of its name, beside `size(request)`."""
+_FORMATS = ("svg", "png", "pdf")
+_MOST_NODES = 400
+
+
+def plot(
+    game: Any,
+    *,
+    kind: str = "auto",
+    ax: "Axes | None" = None,
+    minimize: bool = False,
+    solution: Any = None,
+    position: Position | str | None = None,
+    method: str = "auto",
+    rounds: int | None = None,
+    alpha: Fraction | float | str | None = None,
+) -> "Axes":
+    """Draw a game onto `ax`, or onto a new pyplot figure, and return the axes.
+
+    Args:
+        game: A matrix, a tree, or a game given by its rules; or a solution found by CFR.
+        kind: "envelope", "heat-map", "tree", "convergence" or "hurwicz". "auto" is the envelope
+            if a player has two strategies, the heat map for any other matrix, and a tree's tree.
+        minimize: The entries are the row player's costs.
+        solution: What `solve` gave for this game. Without it, the game is solved here.
+        position: Where the tree starts.
+        method: For a tree, "alpha-beta" shows what that search prunes.
+        rounds: For convergence on a matrix, the rounds of fictitious play; 1,000 by default.
+        alpha: For the Hurwicz lines, a weight on the best outcome to mark.
+    """
+    options = {"position": position, "method": method, "rounds": rounds, "alpha": alpha}
+    module, request = _prepare(game, kind=kind, minimize=minimize, solution=solution, **options)
+    if ax is not None:
+        module.draw(ax, request)
+        return ax
+    from matplotlib import pyplot
+
+    figure, new = pyplot.subplots(figsize=module.size(request), layout="constrained")
+    try:
+        module.draw(new, request)
+    except BaseException:
+        pyplot.close(figure)
+        raise
+    return new
+
+
+def check_plot_path(path: str | os.PathLike[str]) -> str:
+    """The format of a picture at this path. Call it before long work: it refuses what would fail."""
+    format = Path(path).suffix.lower().removeprefix(".")
+    if format not in _FORMATS:
+        raise InputError(
+            f"a picture's name ends in .svg, .png or .pdf, not {quote(Path(path).name)}"
+        )
+    check_target(path, force=True)
+    _require_matplotlib()
+    return format
+
+
+def save_plot(game: Any, path: str | os.PathLike[str], **options: Any) -> tuple[str, ...]:
+    """Write the picture that `plot` draws with these options, and return any notes on it."""
+    content, notes = _picture(game, check_plot_path(path), options)
+    write_file(path, content, force=True)
+    return notes
+
+
+def plot_svg(game: Any, **options: Any) -> str:
+    """The same picture as SVG text. Any thread may call this."""
+    return _picture(game, "svg", options)[0].decode()
+
+
+def options_for(explanation: Explanation) -> dict[str, Any]:
+    """The options for the picture that goes with this working."""
+    facts = {step.kind: step.facts for step in explanation.steps}
+    if "strategies" in facts or "values" in facts:
+        return {"kind": "tree", "method": "alpha-beta" if "search" in facts else "auto"}
+    if "rounds" in facts:
+        return {"kind": "convergence", "rounds": len(facts["rounds"])}
+    return {"solution": explanation}
+
+
+def _picture(game: Any, format: str, options: dict[str, Any]) -> tuple[bytes, tuple[str, ...]]:
+    module, request = _prepare(game, **options)
+    from zerosum.study.plots.canvas import render
+
+    return render(lambda ax: module.draw(ax, request), module.size(request), format)
+
+
+def _require_matplotlib() -> None:
+    if find_spec("matplotlib") is None:
+        raise missing_extra("drawing a picture", "plot")
+
+
+def _prepare(
+    game: Any, *, kind: str = "auto", position: Position | str | None = None, **options: Any
+) -> tuple[Any, Request]:
+    if kind not in ("auto", *KINDS):
+        raise InputError(f"there is no picture {quote(str(kind))}; choose from {', '.join(KINDS)}")
+    _require_matplotlib()
+    if isinstance(game, TreeSolution):
+        game, options["solution"] = None, game
+    if kind == "auto" and getattr(options.get("solution"), "curve", ()):
+        kind = "convergence"
+    if game is None and kind != "convergence":
+        raise InputError("a solution alone gives only CFR's convergence curve; pass the tree too")
+    if is_sequential(game) or (kind == "tree" and isinstance(game, list | tuple)):
+        if options.get("minimize"):
+            raise InputError("minimize is for matrices; a tree holds MAX's payoffs")
+        kind = "tree" if kind == "auto" else kind
+        game = _from_tree(game, position, kind, isinstance(options.get("solution"), TreeSolution))
+    elif position is not None or kind == "tree":
+        raise InputError("a matrix has no tree and no positions; try the kind heat-map")
+    elif game is not None:
+        game = as_matrix_game(game)
+    if kind == "auto":
+        kind = "envelope" if 2 in game.shape else "heat-map"
+    return import_module(f"{__name__}.{kind.replace('-', '_')}"), Request(game, **options)
+
+
+def _from_tree(game: Any, position: Position | str | None, kind: str, solved: bool) -> Any:
+    if kind == "convergence" and solved:
+        return game
+    tree = tree_from(game, position, _MOST_NODES if kind == "tree" else MAX_NODES, "draw")
+    return tree if kind in ("tree", "convergence") else to_matrix(tree)

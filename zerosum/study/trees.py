@@ -1,0 +1,150 @@
+"""What the methods for trees share: the tree in outline, and the names of its nodes."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from zerosum.search import BackUp, Prune, search
+from zerosum.search.trace import Step as Event
+from zerosum.study.blocks import Block, Outline, Paragraph
+from zerosum.study.board import Mix
+from zerosum.study.methods import MisfitError
+from zerosum.study.size import MOST_NODES_WRITTEN, too_many_nodes
+from zerosum.study.steps import Step
+from zerosum.study.text import Strong, Text, math, text, with_decimal
+from zerosum.tree.model import GameTree
+
+_RELATIONS = {"exact": "=", "lower": "≥", "upper": "≤"}
+
+
+@dataclass(frozen=True)
+class TreeWorking:
+    """`advice` says, for the answer, how to play."""
+
+    steps: Sequence[Step]
+    value: Fraction
+    advice: Text
+    best: tuple[str, ...] | None = None
+    row: Mix | None = None
+    column: Mix | None = None
+
+
+@dataclass(frozen=True)
+class Trace:
+    """A search's events, each with the number of its node in the tree."""
+
+    events: tuple[tuple[int, Event], ...]
+
+    @property
+    def results(self) -> dict[int, BackUp]:
+        """What each node that was visited handed up, in the order in which they did."""
+        return {node: event for node, event in self.events if isinstance(event, BackUp)}
+
+    @property
+    def prunes(self) -> list[tuple[int, Prune]]:
+        return [(node, event) for node, event in self.events if isinstance(event, Prune)]
+
+
+def trace(tree: GameTree, algorithm: str) -> Trace:
+    if not tree.perfect_information:
+        hidden = next(infoset for infoset in tree.infosets if len(infoset.nodes) > 1)
+        raise MisfitError(
+            f"{mover(tree, hidden.nodes[0])} cannot tell the nodes of '{hidden.name}' apart, and "
+            "backing up values would let that player see what is hidden"
+        )
+    if max(depths(tree)) > MOST_NODES_WRITTEN:
+        raise too_many_nodes(MOST_NODES_WRITTEN)
+    numbers = {tree.path(number): number for number in range(len(tree.nodes))}
+    events = search(tree, algorithm=algorithm, exact=True, trace=True).trace
+    return Trace(tuple((numbers[event.path], event) for event in events))
+
+
+def mover(tree: GameTree, number: int) -> str:
+    kind = tree.nodes[number].kind
+    return "chance" if kind == "chance" else tree.players[kind == "min"]
+
+
+def place(tree: GameTree, number: int) -> str:
+    """`at the root`, or `after bet, call`."""
+    path = tree.path(number)
+    if len(path) > 8:
+        path = (*path[:2], "…", *path[-4:])
+    return f"after {', '.join(path)}" if path else "at the root"
+
+
+def move_name(tree: GameTree, number: int) -> str:
+    """The move that leads to a node. One that is just a number is `move 2`."""
+    node = tree.nodes[number]
+    if node.parent < 0:
+        return "root"
+    parent = tree.nodes[node.parent]
+    name = parent.moves[node.branch]
+    return name if any(map(str.isalpha, name)) or parent.kind == "chance" else f"move {name}"
+
+
+def branch(tree: GameTree, number: int) -> Text:
+    """The move that leads to a node, with its probability if it is chance's."""
+    node = tree.nodes[number]
+    odds = tree.nodes[node.parent].probabilities if node.parent >= 0 else ()
+    name = move_name(tree, number)
+    return text("{} (probability {})", name, odds[node.branch]) if odds else name
+
+
+def worth(result: BackUp) -> Text:
+    """`3`, `at least 3` or `at most 3`."""
+    return {"exact": "", "lower": "at least ", "upper": "at most "}[result.bound], result.value
+
+
+def depths(tree: GameTree) -> list[int]:
+    found = [0]
+    for node in tree.nodes[1:]:
+        found.append(found[node.parent] + 1)
+    return found
+
+
+def outline(
+    tree: GameTree, results: Mapping[int, BackUp] | None = None, chosen: Collection[int] = ()
+) -> Outline:
+    """The tree as given; or, with a search's results, its values and what was pruned."""
+    return Outline(list(_lines(tree, results, chosen)))
+
+
+def _lines(
+    tree: GameTree, results: Mapping[int, BackUp] | None, chosen: Collection[int]
+) -> Iterator[tuple[int, Text]]:
+    for number, (node, depth) in enumerate(zip(tree.nodes, depths(tree), strict=True)):
+        name = branch(tree, number)
+        if results is not None and number not in results:
+            if node.parent in results:
+                yield depth, (name, ": pruned")
+            continue
+        content: Text = node.payoff if node.kind == "leaf" else mover(tree, number)
+        if node.kind in ("max", "min"):
+            infoset = tree.infosets[tree.infoset_of[number]]
+            content = (content, f" [{infoset.name}]" * (not tree.perfect_information))
+        if results is not None and node.kind != "leaf":
+            result = results[number]
+            content = math(f"{{}} {_RELATIONS[result.bound]} {{}}", content, result.value)
+        line = (name, ": ", content)
+        yield depth, (Strong(line), "\u00a0←") if number in chosen else line
+
+
+def tree_statement(tree: GameTree, drawn: bool) -> list[Block]:
+    first, second = tree.players
+    meaning = text(
+        "The payoffs are {}'s, so {} wants them large and {} wants them small.",
+        first,
+        first,
+        second,
+    )
+    if not tree.perfect_information:
+        meaning = meaning, " A player cannot tell apart the nodes with the same [label]."
+    return [Paragraph(meaning), outline(tree)] if drawn else [Paragraph(meaning)]
+
+
+def tree_answer(tree: GameTree, working: TreeWorking) -> Step:
+    first, second = tree.players
+    verdict = text("**The value is {}** to {}", with_decimal(working.value), first)
+    if tree.nodes[0].kind == "min" or tree.total:
+        verdict = verdict, text(", and so {} to {}", tree.total - working.value, second)
+    return Step("Answer", [Paragraph((verdict, ". ", working.advice), "answer")], "answer")
