@@ -1,0 +1,1 @@
+"""Decisions against nature, and security levels in games of any sum."""

@@ -1,0 +1,86 @@
+"""The classical criteria. Each scores every action, and keeps all that tie for the best score."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+
+from zerosum.decision.table import DecisionTable, Line, expectation
+
+
+@dataclass(frozen=True)
+class Criterion:
+    """A score for each action, the best of the scores, and every action that has it."""
+
+    scores: Line
+    value: Fraction
+    best: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class AlphaRange:
+    """The actions that Hurwicz's criterion chooses for every α from `start` to `end`."""
+
+    start: Fraction
+    end: Fraction
+    best: tuple[str, ...]
+
+
+def _rank(
+    table: DecisionTable, scores: Iterable[Fraction], pick: Callable[[Line], Fraction]
+) -> Criterion:
+    scores = tuple(scores)
+    value = pick(scores)
+    best = (action for action, score in zip(table.actions, scores, strict=True) if score == value)
+    return Criterion(scores, value, tuple(best))
+
+
+def wald(table: DecisionTable) -> Criterion:
+    """Maximin: the best of the worst outcomes."""
+    return _rank(table, map(table.worst, table.payoffs), table.best)
+
+
+def maximax(table: DecisionTable) -> Criterion:
+    """The best of the best outcomes."""
+    return _rank(table, map(table.best, table.payoffs), table.best)
+
+
+def hurwicz(table: DecisionTable, alpha: Fraction) -> Criterion:
+    """The best blend of the best outcome, with weight α, and the worst."""
+    blends = (alpha * table.best(line) + (1 - alpha) * table.worst(line) for line in table.payoffs)
+    return _rank(table, blends, table.best)
+
+
+def expected_value(table: DecisionTable, prior: Line) -> Criterion:
+    """Bayes: the best average under the prior."""
+    return _rank(table, (expectation(prior, line) for line in table.payoffs), table.best)
+
+
+def laplace(table: DecisionTable) -> Criterion:
+    """The best average, with every state equally likely."""
+    count = len(table.states)
+    return expected_value(table, (Fraction(1, count),) * count)
+
+
+def savage(table: DecisionTable) -> Criterion:
+    """Minimax regret: the least of the greatest regrets."""
+    return _rank(table, map(max, table.regrets), min)
+
+
+def opportunity_loss(table: DecisionTable, prior: Line) -> Criterion:
+    """The least expected regret. It is the value of perfect information."""
+    return _rank(table, (expectation(prior, line) for line in table.regrets), min)
+
+
+def hurwicz_ranges(table: DecisionTable) -> tuple[AlphaRange, ...]:
+    """Each action's score is a line in α. Walk along their best envelope from 0 to 1."""
+    sign = -1 if table.minimize else 1
+    lines = [(sign * table.worst(line), max(line) - min(line)) for line in table.payoffs]
+    ranges, start = [], Fraction(0)
+    while start < 1:
+        # Of the lines that are highest here, the steepest stays highest.
+        _, slope, height = max((h + s * start, s, h) for h, s in lines)
+        end = min([Fraction(1), *((height - h) / (s - slope) for h, s in lines if s > slope)])
+        best = (a for a, line in zip(table.actions, lines, strict=True) if line == (height, slope))
+        ranges.append(AlphaRange(start, end, tuple(best)))
+        start = end
+    return tuple(ranges)

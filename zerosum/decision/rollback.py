@@ -1,0 +1,89 @@
+"""Decision trees, rolled back from the leaves."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from zerosum.decision.table import expectation
+from zerosum.decision.utility import Amount, Utility, are_tied
+from zerosum.errors import InputError
+from zerosum.notebook import Displayed
+from zerosum.tree.induction import require_perfect_information
+from zerosum.tree.model import GameTree
+
+
+@dataclass(frozen=True, eq=False)
+class Rollback(Displayed):
+    """What each node is worth, in the order of `tree.nodes`.
+
+    With a utility these are certainty equivalents, which a curve gives as floats.
+    """
+
+    tree: GameTree
+    values: tuple[Amount, ...] = field(repr=False)
+    minimize: bool
+    utility: Utility | None = field(repr=False)
+
+    @property
+    def value(self) -> Amount:
+        return self.values[0]
+
+    def best_children(self, node: int) -> list[int]:
+        here = self.tree.nodes[node]
+        options = () if here.kind == "chance" else here.children
+        return [child for child in options if are_tied(self.values[child], self.values[node])]
+
+    @property
+    def policy(self) -> dict[tuple[str, ...], tuple[str, ...]]:
+        """The best moves, by the path that leads to them, wherever best play can arrive."""
+        nodes, reached, policy = self.tree.nodes, {0}, {}
+        for number, node in enumerate(nodes):
+            if number in reached and (best := self.best_children(number)):
+                policy[self.tree.path(number)] = tuple(node.moves[nodes[c].branch] for c in best)
+                reached.update(best)
+            elif number in reached:
+                reached.update(node.children)
+        return policy
+
+    @property
+    def outcomes(self) -> dict[Fraction, Fraction]:
+        """The risk profile: each payoff's probability, if the first best move is always taken."""
+        reach = {0: Fraction(1)}
+        profile: dict[Fraction, Fraction] = defaultdict(Fraction)
+        for number, node in enumerate(self.tree.nodes):
+            if not (here := reach.get(number)):
+                continue
+            if node.kind == "leaf":
+                profile[node.payoff] += here
+            elif node.kind == "chance":
+                reach.update(
+                    zip(node.children, (here * p for p in node.probabilities), strict=True)
+                )
+            else:
+                reach[self.best_children(number)[0]] = here
+        return dict(sorted(profile.items()))
+
+
+def holds_costs(tree: GameTree, minimize: bool) -> bool:
+    """A tree whose only chooser is MIN holds costs without being told."""
+    choosers = {node.kind for node in tree.nodes} & {"max", "min"}
+    if minimize and len(choosers) == 2:
+        raise InputError("minimize is for a tree with one chooser, and this one has MAX and MIN")
+    return minimize or choosers == {"min"}
+
+
+def roll_back(tree: GameTree, minimize: bool, utility: Utility | None) -> Rollback:
+    """A choice is worth its best branch, and a gamble its average or its certainty equivalent."""
+    require_perfect_information(tree, "rolling back")
+    values: list[Amount] = [node.payoff for node in tree.nodes]
+    for number, node in reversed(list(enumerate(tree.nodes))):
+        below = [values[child] for child in node.children]
+        if node.kind == "chance" and utility:
+            values[number] = utility.equivalent(node.probabilities, below)
+        elif node.kind == "chance":
+            values[number] = expectation(node.probabilities, map(Fraction, below))
+        elif below:
+            values[number] = min(below) if minimize or node.kind == "min" else max(below)
+        elif utility:
+            values[number] = utility.equivalent((Fraction(1),), [node.payoff])
+    return Rollback(tree, tuple(values), minimize, utility)

@@ -1,0 +1,187 @@
+"""A decision table, and the probabilities that come with it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from zerosum.errors import InputError
+from zerosum.matrix.game import MatrixGame, NormalFormGame, as_matrix_game
+from zerosum.numbers import format_decimal, quote, to_fraction
+from zerosum.tree.nodes import distinct
+
+Line = tuple[Fraction, ...]
+Lines = tuple[Line, ...]
+
+_SURELY_A_PRIOR = re.compile(
+    r"(?:(?:priors?|(?:prior |state )?probabilit(?:y|ies))(?: ?\(.*\))?|pr?\(.+\))[ :.]*", re.I
+)
+_PERHAPS_A_PRIOR = re.compile(r"(?:pr?|prob.*|prior.*|chances?|likelihood|weights?)[ :.]*", re.I)
+_ROUNDING = Fraction(1, 10**9)
+
+
+@dataclass(frozen=True)
+class DecisionTable:
+    """What each action (a row) gains in each state of nature, or costs with `minimize`."""
+
+    payoffs: Lines
+    actions: tuple[str, ...]
+    states: tuple[str, ...]
+    minimize: bool = False
+    title: str = ""
+
+    def best(self, payoffs: Iterable[Fraction]) -> Fraction:
+        return min(payoffs) if self.minimize else max(payoffs)
+
+    def worst(self, payoffs: Iterable[Fraction]) -> Fraction:
+        return max(payoffs) if self.minimize else min(payoffs)
+
+    @property
+    def ideals(self) -> Line:
+        """The best that can be had in each state."""
+        return tuple(self.best(column) for column in transposed(self.payoffs))
+
+    @property
+    def regrets(self) -> Lines:
+        """How far each entry falls short of the best in its state."""
+        ideals = self.ideals
+        return tuple(
+            tuple(abs(ideal - payoff) for ideal, payoff in zip(ideals, line, strict=True))
+            for line in self.payoffs
+        )
+
+
+def transposed(lines: Lines) -> Lines:
+    return tuple(zip(*lines, strict=True))
+
+
+def expectation(probabilities: Iterable[Fraction], values: Iterable[Fraction]) -> Fraction:
+    return sum((p * value for p, value in zip(probabilities, values, strict=True)), Fraction(0))
+
+
+def lines_of(game: MatrixGame) -> Lines:
+    return tuple(map(tuple, game.fractions.tolist()))
+
+
+def split_table(game: Any, minimize: bool) -> tuple[DecisionTable, Line | None]:
+    """The table, and its row of probabilities if it has one.
+
+    A column of probabilities shows that the table has its states in the rows.
+    """
+    if isinstance(game, NormalFormGame):
+        raise InputError(
+            "a decision table has one payoff in each cell, but this has one for each player; "
+            "maximin gives each player's security level in such a game"
+        )
+    matrix = as_matrix_game(game)
+    lines, actions, states = lines_of(matrix), matrix.row_names, matrix.column_names
+    place = _prior_place(actions, lines)
+    if place is None and any(map(_SURELY_A_PRIOR.fullmatch, states)):
+        lines, actions, states = transposed(lines), states, actions
+        place = _prior_place(actions, lines)
+    prior = None
+    if place is not None:
+        prior = read_distribution(lines[place], states, f"the table's {quote(actions[place])}")
+        lines, actions = lines[:place] + lines[place + 1 :], actions[:place] + actions[place + 1 :]
+    if not lines:
+        raise InputError("the table has probabilities, but no actions")
+    return DecisionTable(lines, distinct(actions), distinct(states), minimize, matrix.title), prior
+
+
+def _prior_place(names: Sequence[str], lines: Lines) -> int | None:
+    places = [
+        place
+        for place, (name, line) in enumerate(zip(names, lines, strict=True))
+        if _SURELY_A_PRIOR.fullmatch(name)
+        or (_PERHAPS_A_PRIOR.fullmatch(name) and len(lines) > 1 and is_distribution(line))
+    ]
+    if len(places) > 1:
+        first, second = (quote(names[place]) for place in places[:2])
+        raise InputError(f"both {first} and {second} look like the prior; keep one of them")
+    return places[0] if places else None
+
+
+def is_distribution(weights: Sequence[Fraction]) -> bool:
+    return min(weights) >= 0 and abs(sum(weights) - 1) <= _ROUNDING
+
+
+def read_distribution(given: Any, names: Sequence[str], what: str) -> Line:
+    """A probability for each name, in order or by name. Only a float's rounding is forgiven."""
+    if hasattr(given, "keys"):  # a mapping, or a pandas Series
+        by_name = {str(name): weight for name, weight in given.items()}
+        if by_name.keys() == set(names):
+            given = [by_name[name] for name in names]
+        elif not hasattr(given, "iloc") or any(isinstance(key, str) for key in given.index):
+            raise InputError(f"{what} must name just these: {', '.join(map(quote, names))}")
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise InputError(f"{what} must be a list of {len(names)} probabilities")
+    cells = list(given)
+    if len(cells) != len(names):
+        raise InputError(f"{what} needs {len(names)} probabilities, but has {len(cells)}")
+    weights = [
+        read_probability(cell, f"{what}, for {quote(name)}")
+        for name, cell in zip(names, cells, strict=True)
+    ]
+    total = sum(weights, Fraction(0))
+    if not is_distribution(weights):
+        advice = "; write a third as 1/3, for example" if abs(total - 1) <= Fraction(1, 50) else ""
+        raise InputError(f"{what} sums to {format_decimal(total, 12)}, not 1{advice}")
+    return tuple(weight / total for weight in weights)
+
+
+def read_probability(given: object, what: str) -> Fraction:
+    try:
+        number = to_fraction(given)
+    except InputError as error:
+        raise type(error)(f"{what}: {error}") from None
+    if not 0 <= number <= 1:
+        raise InputError(f"{what}: {format_decimal(number)} is not between 0 and 1")
+    return number
+
+
+def read_likelihoods(given: Any, states: tuple[str, ...]) -> tuple[tuple[str, ...], Lines]:
+    """The signals, and P(signal | state) with a line for each signal.
+
+    The states may be the columns or the rows: their names decide, or else the sums.
+    """
+    try:
+        matrix = as_matrix_game(given)
+    except InputError as error:
+        raise type(error)(f"the likelihoods: {error}") from None
+    lines = lines_of(matrix)
+    readings = [
+        (matrix.column_names, transposed(lines), matrix.row_names),
+        (matrix.row_names, lines, matrix.column_names),
+    ]
+    fitting = [reading for reading in readings if len(reading[0]) == len(states)]
+    if not fitting:
+        raise InputError(
+            f"the likelihoods are {len(lines)} × {len(lines[0])}, but need a column for each of "
+            f"the {len(states)} states, and a row for each signal"
+        )
+
+    def fit(reading: tuple[tuple[str, ...], Lines, tuple[str, ...]]) -> tuple[bool, bool]:
+        return _named_alike(reading[0], states), all(map(is_distribution, reading[1]))
+
+    names, by_state, signals = max(fitting, key=fit)
+    if _named_alike(names, states):
+        folded = [name.casefold() for name in names]
+        by_state = tuple(by_state[folded.index(state.casefold())] for state in states)
+    if _is_unnamed(signals):
+        signals = tuple(f"Signal {number}" for number in range(1, len(signals) + 1))
+    checked = (
+        read_distribution(line, signals, f"the signals' distribution in state {quote(state)}")
+        for state, line in zip(states, by_state, strict=True)
+    )
+    return distinct(signals), transposed(tuple(checked))
+
+
+def _is_unnamed(names: Sequence[str]) -> bool:
+    return all(name in (f"R{number}", f"C{number}") for number, name in enumerate(names, 1))
+
+
+def _named_alike(names: Sequence[str], states: Sequence[str]) -> bool:
+    folded = {name.casefold() for name in names}
+    same = len(folded) == len(states) and folded == {state.casefold() for state in states}
+    return same and not _is_unnamed(names)

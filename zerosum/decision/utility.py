@@ -1,0 +1,192 @@
+"""Utility functions, and the sure payoff that is worth as much as a gamble.
+
+A curve is a function of the gain, and so of minus the cost. Points are in the table's own units.
+"""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+from zerosum.decision.table import DecisionTable, Line, expectation, lines_of, transposed
+from zerosum.errors import InputError
+from zerosum.matrix.game import as_matrix_game
+from zerosum.numbers import format_decimal, parse_number, quote, to_fraction
+
+FAMILIES = ("sqrt", "log", "exponential")
+Amount = Fraction | float
+
+_TIE = 1e-12
+"""As a share of the amounts compared: a curve is computed in floats."""
+_HALVINGS = 200
+
+
+@dataclass(frozen=True)
+class Points:
+    """Straight lines between given points. Everything about them is exact."""
+
+    payoffs: Line
+    utilities: Line
+
+    def __call__(self, payoff: Amount) -> Fraction:
+        if not self.payoffs[0] <= payoff <= self.payoffs[-1]:
+            first, last, missing = map(format_decimal, (self.payoffs[0], self.payoffs[-1], payoff))
+            raise InputError(
+                f"the utility's points run from {first} to {last}, which leaves out {missing}"
+            )
+        return _interpolate(self.payoffs, self.utilities, Fraction(payoff))
+
+    def equivalent(self, probabilities: Line, payoffs: Sequence[Amount]) -> Fraction:
+        utilities, amounts = transposed(
+            tuple(sorted(zip(self.utilities, self.payoffs, strict=True)))
+        )
+        return _interpolate(utilities, amounts, expectation(probabilities, map(self, payoffs)))
+
+
+def _interpolate(xs: Line, ys: Line, x: Fraction) -> Fraction:
+    right = max(1, bisect_left(xs, x))
+    share = (x - xs[right - 1]) / (xs[right] - xs[right - 1])
+    return ys[right - 1] + share * (ys[right] - ys[right - 1])
+
+
+@dataclass(frozen=True)
+class Curve:
+    """One of the `FAMILIES` with its parameter, or a "function" of the caller's own."""
+
+    family: str
+    parameter: Fraction
+    sign: int
+    """-1 where the payoffs are costs."""
+    function: Callable[[float], Any]
+
+    def __call__(self, payoff: Amount) -> float:
+        try:
+            utility = float(self.function(float(self.sign * payoff)))
+        except (ValueError, ArithmeticError, TypeError):
+            utility = math.nan
+        if not math.isfinite(utility):
+            advice = {"function": "", "exponential": "; give a larger risk tolerance"}.get(
+                self.family, f"; give enough wealth to start from, as in {self.family}:1000"
+            )
+            raise InputError(
+                f"the utility of a gain of {format_decimal(self.sign * payoff)} "
+                f"is not a finite number{advice}"
+            )
+        return utility
+
+    def equivalent(self, probabilities: Line, payoffs: Sequence[Amount]) -> float:
+        """By bisection between the worst outcome and the best."""
+        pairs = zip(probabilities, payoffs, strict=True)
+        gamble = sorted(((x, p) for p, x in pairs if p), key=lambda pair: self.sign * pair[0])
+        if any(self(worse) > self(better) for (worse, _), (better, _) in pairwise(gamble)):
+            raise InputError("a utility function must rise with the gain, and this one falls")
+        utility: Callable[[Amount], float] = self
+        self(gamble[0][0])  # a sure thing is checked too
+        worse, better = float(gamble[0][0]), float(gamble[-1][0])
+        if self.family == "exponential":
+            # Its choices ignore a shift, and far from 0 it is too flat to invert.
+            origin = worse if self.parameter > 0 else better
+            utility = lambda payoff: self(payoff - origin)  # noqa: E731
+        target = math.fsum(float(p) * utility(payoff) for payoff, p in gamble)
+        for _ in range(_HALVINGS):
+            middle = worse / 2 + better / 2
+            if middle in (worse, better):
+                break
+            worse, better = (middle, better) if utility(middle) < target else (worse, middle)
+        return better
+
+
+Utility = Points | Curve
+
+
+def read_utility(given: Any, minimize: bool) -> Utility:
+    """`sqrt[:wealth]`, `log[:wealth]` or `exponential:tolerance`; a function; or points."""
+    sign = -1 if minimize else 1
+    if isinstance(given, str):
+        return _family(given, sign)
+    if callable(given):
+        return Curve("function", Fraction(0), sign, given)
+    return _points(list(given.items()) if isinstance(given, Mapping) else given, sign)
+
+
+def _family(text: str, sign: int) -> Curve:
+    family, _, written = text.strip().lower().partition(":")
+    if family not in FAMILIES:
+        raise InputError(
+            f"there is no utility {quote(text)}; choose sqrt, log (each with an optional wealth, "
+            "as in log:1000) or exponential:TOLERANCE, or give a table of payoffs and utilities"
+        )
+    try:
+        parameter = parse_number(written or "0")
+    except InputError as error:
+        raise type(error)(f"the utility's parameter: {error}") from None
+    if family == "exponential" and not parameter:
+        raise InputError("the exponential utility needs a risk tolerance, as in exponential:100")
+    curves: dict[str, Callable[[float], float]] = {
+        "sqrt": lambda gain: math.sqrt(parameter + gain),
+        "log": lambda gain: math.log(parameter + gain),
+        "exponential": lambda gain: math.expm1(-gain / parameter) * (-1 if parameter > 0 else 1),
+    }
+    return Curve(family, parameter, sign, curves[family])
+
+
+def _points(given: Any, sign: int) -> Points:
+    try:
+        lines = lines_of(as_matrix_game(given))
+    except InputError as error:
+        raise type(error)(f"the utility's points: {error}") from None
+    if len(lines) == 2 < len(lines[0]):
+        lines = transposed(lines)
+    if len(lines[0]) != 2 or len(lines) < 2:
+        raise InputError("the utility's points are two or more rows of a payoff and its utility")
+    points = sorted(set(lines))
+    for (payoff, utility), (higher, next_utility) in pairwise(points):
+        if payoff == higher or sign * next_utility <= sign * utility:
+            raise InputError(
+                f"utility must {'rise with the payoff' if sign > 0 else 'fall as the cost rises'}, "
+                f"but it is {format_decimal(utility)} at {format_decimal(payoff)} "
+                f"and {format_decimal(next_utility)} at {format_decimal(higher)}"
+            )
+    if len(points) < 2:
+        raise InputError("the utility's points are all the same; give two or more")
+    return Points(*transposed(tuple(points)))
+
+
+def are_tied(first: Amount, second: Amount) -> bool:
+    if isinstance(first, Fraction) and isinstance(second, Fraction):
+        return first == second
+    return math.isclose(first, second, rel_tol=_TIE)
+
+
+@dataclass(frozen=True)
+class Preference:
+    """Each action by expected utility: `Fraction`s from points, and floats from a curve.
+
+    A risk premium is what its owner would give up, of the expected value, to be rid of the risk.
+    """
+
+    function: Utility
+    expected_utilities: tuple[Amount, ...]
+    certainty_equivalents: tuple[Amount, ...]
+    risk_premiums: tuple[Amount, ...]
+    best: tuple[str, ...]
+
+
+def preference(table: DecisionTable, prior: Line, utility: Utility) -> Preference:
+    expected = tuple(
+        sum(p * utility(payoff) for p, payoff in zip(prior, line, strict=True))
+        for line in table.payoffs
+    )
+    equivalents = tuple(utility.equivalent(prior, line) for line in table.payoffs)
+    means = (expectation(prior, line) for line in table.payoffs)
+    sign = -1 if table.minimize else 1
+    premiums = tuple(
+        sign * (mean - sure) * (not are_tied(mean, sure)) + 0
+        for mean, sure in zip(means, equivalents, strict=True)
+    )
+    top = table.best(map(to_fraction, equivalents))
+    best = (a for a, sure in zip(table.actions, equivalents, strict=True) if are_tied(sure, top))
+    return Preference(utility, expected, equivalents, premiums, tuple(best))
