@@ -43,7 +43,10 @@ def command(
         plots.check_plot_path(plot)
     game = load_game(source, tree=method != "auto" and find_method(method).takes == "tree")
     working = explain(game, method=method, minimize=minimize, position=position, rounds=rounds)
-    say(working.render(format_).rstrip("\n"))
+    if format_ == "text":
+        say(str(working))
+    else:  # a document is UTF-8 whatever the terminal's encoding
+        click.echo(working.render(format_).encode(), nl=False)
     if plot is not None:
         options = plots.options_for(working)
         for line in plots.save_plot(game, plot, minimize=minimize, position=position, **options):

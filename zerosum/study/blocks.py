@@ -1,11 +1,11 @@
 """What a step of a worked solution is made of. Every format renders these few blocks."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, TypeAlias
 
+from zerosum.formats.markup import one_line
 from zerosum.study.text import Text
 
 Mark: TypeAlias = Literal["star", "box", "struck"]
@@ -97,9 +97,9 @@ class Drawing:
 
     @property
     def lines(self) -> list[str]:
-        return [
-            re.sub(r"[^\S ]|[\x00-\x1f\x7f-\x9f]", " ", line) for line in self.text.splitlines()
-        ]
+        """Without control characters, but with every space."""
+        lines = self.text.expandtabs().splitlines()
+        return [" ".join(map(one_line, line.split(" "))) for line in lines]
 
 
 Block: TypeAlias = Paragraph | Equations | Table | Items | Outline | Graph | Drawing

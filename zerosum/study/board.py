@@ -1,9 +1,11 @@
 """A payoff matrix as it stands on the blackboard, and what a method makes of it."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from zerosum.formats.markup import one_line
 from zerosum.matrix.game import MatrixGame
 from zerosum.study.blocks import Cell, Mark, Table, marked
 from zerosum.study.steps import Step
@@ -12,6 +14,8 @@ from zerosum.tree.nodes import distinct
 
 Mix = tuple[Fraction, ...]
 Cells = tuple[tuple[Fraction, ...], ...]
+
+_NUMERAL = re.compile(r"[-+−]?[0-9./]+")
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,8 @@ class Side:
 
     def describe(self, mix: Sequence[Fraction]) -> Text:
         """`Top`, or `Top with probability 1/3 and Bottom with 2/3`."""
-        (name, weight), *others = (pair for pair in zip(self.names, mix, strict=True) if pair[1])
+        names = (f"“{name}”" if "," in name else name for name in self.names)
+        (name, weight), *others = (pair for pair in zip(names, mix, strict=True) if pair[1])
         if not others:
             return name
         rest = (text("{} with {}", *pair) for pair in others)
@@ -118,8 +123,8 @@ def board_of(game: MatrixGame) -> Board:
 
 def _labels(names: Sequence[str], noun: str) -> tuple[str, ...]:
     """In a sentence about payoffs, a strategy called 2 has to be `row 2`."""
-    numeric = any(name and not any(map(str.isalpha, name)) for name in names)
-    return distinct([f"{noun} {name}" if numeric else name for name in names])
+    shown = [one_line(name) or str(number) for number, name in enumerate(names, 1)]
+    return distinct([f"{noun} {name}" if _NUMERAL.fullmatch(name) else name for name in shown])
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ def check_step(board: Board, row: Mix, column: Mix, minimize: bool = False) -> S
             opening = text(f"With ${side.letter} = {{}}$, {{}}:", vector(mix), outcome)
             blocks += [Paragraph(opening), _trials(side, mix, bounds[-1], floor)]
     proof = text(
-        "The value can be neither less nor more than {}. That proves both strategies optimal.",
+        "So the value is both at least and at most {}, and both strategies are optimal.",
         bounds[0],
     )
     title = "Check the answer in the original game"

@@ -1,6 +1,7 @@
 """What is too large to work by hand."""
 
 import math
+from fractions import Fraction
 
 from zerosum.errors import LimitError
 from zerosum.study.board import Board
@@ -31,7 +32,7 @@ def check_digits(board: Board) -> None:
     cells = [cell for line in board.cells for cell in line]
     denominator = math.lcm(*(cell.denominator for cell in cells))
     allowed = MOST_DIGITS // min(board.shape)
-    if max(1, *map(abs, cells)) * denominator >= 10**allowed:
+    if max(Fraction(1), max(cells), -min(cells)) * denominator >= 10**allowed:
         raise LimitError(
             "the entries are too long to work by hand (in a game of this size the limit is "
             f"{allowed} digits, over a common denominator); round them, or use solve"

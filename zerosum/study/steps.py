@@ -21,7 +21,7 @@ class Step:
     title: Text
     blocks: Sequence[Block]
     kind: str = "working"
-    facts: Any = None
+    facts: Any = field(default=None, compare=False)
 
 
 class Rendered:

@@ -114,14 +114,15 @@ def weighted_sum(weights: Iterable[Exact], values: Iterable[Exact]) -> Math:
 
 def linear(terms: Iterable[tuple[Exact, str]]) -> Math:
     """`3p − q + 2` from coefficients and our own variables; "" stands for a constant."""
-    template, values = "", []
+    template = ""
+    values: list[Exact] = []
     for coefficient, variable in terms:
         if coefficient:
             signs = (" + ", " − ") if template else ("", "−")
             template += signs[coefficient < 0]
             if abs(coefficient) != 1 or not variable:
                 template += "{}"
-                values.append(abs(coefficient))
+                values.append(max(coefficient, -coefficient))
             template += variable
     return math(template or "0", *values)
 

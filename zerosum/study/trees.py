@@ -11,7 +11,7 @@ from zerosum.study.board import Mix
 from zerosum.study.methods import MisfitError
 from zerosum.study.size import MOST_NODES_WRITTEN, too_many_nodes
 from zerosum.study.steps import Step
-from zerosum.study.text import Strong, Text, math, text, with_decimal
+from zerosum.study.text import Strong, Text, joined, math, text, with_decimal
 from zerosum.tree.model import GameTree
 
 _RELATIONS = {"exact": "=", "lower": "≥", "upper": "≤"}
@@ -57,6 +57,29 @@ def trace(tree: GameTree, algorithm: str) -> Trace:
     numbers = {tree.path(number): number for number in range(len(tree.nodes))}
     events = search(tree, algorithm=algorithm, exact=True, trace=True).trace
     return Trace(tuple((numbers[event.path], event) for event in events))
+
+
+def best_children(tree: GameTree, results: Mapping[int, BackUp]) -> set[int]:
+    """The nodes that a search proved to be best moves; a mere bound proves nothing."""
+    exact = {node: result.value for node, result in results.items() if result.bound == "exact"}
+    return {
+        child
+        for node, value in exact.items()
+        if tree.nodes[node].kind != "chance"
+        for child in tree.nodes[node].children
+        if exact.get(child) == value
+    }
+
+
+def searched_working(
+    tree: GameTree, results: Mapping[int, BackUp], steps: Sequence[Step]
+) -> TreeWorking:
+    best = sorted(best_children(tree, results).intersection(tree.nodes[0].children))
+    advice: Text = "Chance moves first, so this is an average."
+    if best:
+        names = joined((move_name(tree, child) for child in best), "or")
+        advice = text("{} should play {}.", mover(tree, 0), names)
+    return TreeWorking(steps, results[0].value, advice, tuple(tree.path(k)[0] for k in best))
 
 
 def mover(tree: GameTree, number: int) -> str:

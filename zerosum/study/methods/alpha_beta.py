@@ -7,18 +7,19 @@ from zerosum.search import BackUp, Prune, Visit
 from zerosum.search.trace import Edge
 from zerosum.study.blocks import Block, Outline, Paragraph
 from zerosum.study.methods import Method
-from zerosum.study.methods.expectiminimax import first_move
 from zerosum.study.size import MOST_NODES_WRITTEN, too_many_nodes
 from zerosum.study.steps import Step
 from zerosum.study.text import Text, counted, joined, math, text
 from zerosum.study.trees import (
     Trace,
     TreeWorking,
+    best_children,
     branch,
     move_name,
     mover,
     outline,
     place,
+    searched_working,
     trace,
     worth,
 )
@@ -30,18 +31,17 @@ def work(tree: GameTree) -> TreeWorking:
     results = searched.results
     if len(results) > MOST_NODES_WRITTEN:
         raise too_many_nodes(MOST_NODES_WRITTEN)
-    root = tree.nodes[0]
-    # A later child that hands up the same number may have handed up only a bound.
-    best = [child for child in root.children if results[child].value == results[0].value][:1]
-    best = [] if root.kind == "chance" else best
+    best = best_children(tree, results)
     walk: list[Block] = [Paragraph(_rules(tree)), Outline(list(_walk(tree, searched)))]
-    summary: list[Block] = [Paragraph(_saving(tree, searched)), outline(tree, results, best)]
+    summary: list[Block] = [
+        Paragraph((_saving(tree, searched), " Arrows mark moves that it proved best.")),
+        outline(tree, results, best),
+    ]
     steps = [
         Step(text("Search from left to right with $α$ and $β$"), walk, "search", searched),
         Step("What the search saw", summary, "values"),
     ]
-    moves = tuple(root.moves[tree.nodes[child].branch] for child in best)
-    return TreeWorking(steps, results[0].value, first_move(tree, best), moves)
+    return searched_working(tree, results, steps)
 
 
 def _rules(tree: GameTree) -> Text:

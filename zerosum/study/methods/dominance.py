@@ -8,7 +8,7 @@ from fractions import Fraction
 from zerosum.matrix.dominance import Removal, dominance
 from zerosum.study.blocks import Block, Equation, Equations, Paragraph, marked
 from zerosum.study.board import Board, Side, Working, pure, solved
-from zerosum.study.choosing import by_simplest_method, quoted_solution
+from zerosum.study.choosing import by_simplest_method, quoted_solution, simplest_method
 from zerosum.study.methods import Method
 from zerosum.study.steps import Step
 from zerosum.study.text import Text, joined, math, text, weighted_sum
@@ -24,7 +24,7 @@ def work(board: Board) -> Working:
     steps, left = removal_steps(board, removals)
     if left.shape == (1, 1):
         return solved(left, steps, left.cells[0][0], pure(0, 1), pure(0, 1))
-    if removals and min(left.shape) == 2:
+    if removals and simplest_method(left) != "simplex":
         return by_simplest_method(left).after(*steps)
     return quoted_solution(left, "Solve what is left" if removals else "Solve the game").after(
         *steps
@@ -111,7 +111,7 @@ def _struck(board: Board, side: Side, place: int) -> Block:
 
 
 def _remainder(left: Board) -> Step:
-    statement: Text = f"This leaves {left.a_game}, with the same value as the original."
+    statement: Text = f"This leaves {left.a_game}, with the same value as before."
     if left.shape == (1, 1):
         statement = text(
             "Only ({}, {}) is left. It is a saddle point of the original game, whose value is {}.",

@@ -7,8 +7,16 @@ from zerosum.study.blocks import Block, Equation, Equations, Paragraph
 from zerosum.study.methods import Method
 from zerosum.study.size import MOST_NODES_WRITTEN, too_many_nodes
 from zerosum.study.steps import Step
-from zerosum.study.text import Text, joined, math, separated, text, weighted_sum
-from zerosum.study.trees import TreeWorking, move_name, mover, outline, place, trace
+from zerosum.study.text import math, separated, text, weighted_sum
+from zerosum.study.trees import (
+    TreeWorking,
+    best_children,
+    mover,
+    outline,
+    place,
+    searched_working,
+    trace,
+)
 from zerosum.tree.model import GameTree
 
 
@@ -16,12 +24,7 @@ def work(tree: GameTree, algorithm: str = "expectiminimax") -> TreeWorking:
     if tree.perfect_information and len(tree.nodes) > MOST_NODES_WRITTEN:
         raise too_many_nodes(MOST_NODES_WRITTEN, "try alpha-beta, which visits fewer; or ")
     results = trace(tree, algorithm).results
-    chosen = {
-        number
-        for number, node in enumerate(tree.nodes[1:], 1)
-        if tree.nodes[node.parent].kind != "chance"
-        and results[number].value == results[node.parent].value
-    }
+    chosen = best_children(tree, results)
     choosing = Paragraph(
         "A best move leads to a child with the node's own value. Arrows mark them."
     )
@@ -29,18 +32,7 @@ def work(tree: GameTree, algorithm: str = "expectiminimax") -> TreeWorking:
         Step("Back up the values", list(_backing_up(tree, results)), "back-up", results),
         Step("Read off the best moves", [choosing, outline(tree, results, chosen)], "values"),
     ]
-    root = tree.nodes[0]
-    best = [child for child in root.children if child in chosen]
-    moves = tuple(root.moves[tree.nodes[child].branch] for child in best)
-    return TreeWorking(steps, results[0].value, first_move(tree, best), moves)
-
-
-def first_move(tree: GameTree, best: list[int]) -> Text:
-    """The advice for the root, given its best children."""
-    if not best:
-        return "Chance moves first, so this is an average."
-    names = joined((move_name(tree, child) for child in best), "or")
-    return text("{} should play {}.", mover(tree, 0), names)
+    return searched_working(tree, results, steps)
 
 
 def _backing_up(tree: GameTree, results: Mapping[int, BackUp]) -> Iterator[Block]:

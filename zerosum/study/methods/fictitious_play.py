@@ -66,7 +66,8 @@ def _rounds_step(board: Board, played: Sequence[Round]) -> Step:
                 marked(each.upper, "box", all(each.upper < other.upper for other in earlier)),
             ]
         )
-    header = ["Round", first, *board.columns, second, *board.rows, "Lower", "Upper"]
+    totals = [f"{first} plays", *board.columns, f"{second} plays", *board.rows]
+    header = ["Round", *totals, "Lower", "Upper"]
     table = Table(
         header,
         rows,

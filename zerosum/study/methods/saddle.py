@@ -86,8 +86,9 @@ def _verdict(board: Board, found: PureAnalysis[Fraction]) -> Text:
         law,
         equal,
         text(
-            "there are **{} saddle points**: {}. Each is a least entry in its row and a greatest in "
-            "its column. Any safest row goes with any safest column, so we may take the first.",
+            "there are **{} saddle points**: {}. Each is a least entry in its row and a "
+            "greatest in its column. Any safest row goes with any safest column, so we may take "
+            "the first.",
             len(cells),
             joined(cells) if len(cells) <= _LISTED else "the boxed entries",
         ),

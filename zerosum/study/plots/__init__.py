@@ -52,7 +52,12 @@ def plot(
         rounds: For convergence on a matrix, the rounds of fictitious play; 1,000 by default.
         alpha: For the Hurwicz lines, a weight on the best outcome to mark.
     """
-    options = {"position": position, "method": method, "rounds": rounds, "alpha": alpha}
+    options: dict[str, Any] = {
+        "position": position,
+        "method": method,
+        "rounds": rounds,
+        "alpha": alpha,
+    }
     module, request = _prepare(game, kind=kind, minimize=minimize, solution=solution, **options)
     if ax is not None:
         module.draw(ax, request)
@@ -69,7 +74,7 @@ def plot(
 
 
 def check_plot_path(path: str | os.PathLike[str]) -> str:
-    """The format of a picture at this path. Call it before long work: it refuses what would fail."""
+    """The picture's format. Call this before long work: it refuses what would fail."""
     format = Path(path).suffix.lower().removeprefix(".")
     if format not in _FORMATS:
         raise InputError(
@@ -122,7 +127,7 @@ def _prepare(
     _require_matplotlib()
     if isinstance(game, TreeSolution):
         game, options["solution"] = None, game
-    if kind == "auto" and getattr(options.get("solution"), "curve", ()):
+    if kind == "auto" and getattr(options.get("solution"), "curve", None):
         kind = "convergence"
     if game is None and kind != "convergence":
         raise InputError("a solution alone gives only CFR's convergence curve; pass the tree too")

@@ -10,6 +10,7 @@ from typing import Any
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from zerosum.formats.markup import one_line
 from zerosum.study.text import brief
@@ -32,7 +33,7 @@ def render(
     content = io.BytesIO()
     with _lock, matplotlib.rc_context(_SETTINGS), warnings.catch_warnings(record=True) as caught:
         warnings.filterwarnings("always", message="Glyph")
-        figure = Figure(figsize=size, layout="constrained")
+        figure = Figure(figsize=size, layout=ConstrainedLayoutEngine(h_pad=0.12, w_pad=0.12))
         draw(figure.subplots())
         dpi = min(160, _MOST_PIXELS / max(size))
         figure.savefig(content, format=format, dpi=dpi, metadata=_UNDATED.get(format))
@@ -65,7 +66,8 @@ def label_ends(ax: Axes, labels: Sequence[tuple[float, str, str]]) -> None:
     for k in reversed(range(len(places))):
         places[k] = min(places[k], places[k + 1] - gap if k + 1 < len(places) else 1)
     for place, (_, words, colour) in zip(places, ordered, strict=True):
-        ax.text(1.015, place, words, transform=ax.transAxes, va="center", color=colour, **PLAIN)
+        height, beside = bottom + place * (top - bottom), ax.get_yaxis_transform()
+        ax.text(1.015, height, words, transform=beside, va="center", color=colour, **PLAIN)
 
 
 def tidy(ax: Axes) -> None:

@@ -52,6 +52,7 @@ def _fictitious_play(ax: Axes, request: Request) -> None:
         ax.plot(rounds, each, color=colour, linewidth=0.8, alpha=0.5, marker=marker)
         label = f"best {words} bound so far"
         ax.step(rounds, best, style, where="post", color=colour, linewidth=2, label=label)
+    ax.plot([], [], color=GREY, linewidth=0.8, label="each round's own bounds")
     ax.fill_between(rounds, floor, ceiling, step="post", color=GREY, alpha=0.1, linewidth=0)
     value = request.solved().value
     ax.axhline(float(value), color=INK, linestyle=":", label=f"the value, {number(value)}")
@@ -61,8 +62,8 @@ def _fictitious_play(ax: Axes, request: Request) -> None:
         ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     ax.set(xlabel="Round", ylabel=f"{'Cost' if request.minimize else 'Payoff'} to the row player")
     ax.legend(frameon=False)
-    between = f"{number(float(floor[-1]))} ≤ value ≤ {number(float(ceiling[-1]))}"
-    canvas.set_title(ax, game.title, f"Fictitious play: by round {count:,}, {between}")
+    between = f"the bounds are {number(float(floor[-1]))} and {number(float(ceiling[-1]))}"
+    canvas.set_title(ax, game.title, f"Fictitious play: by round {count:,} {between}")
 
 
 def _exploitability(ax: Axes, solution: Any, title: str) -> None:

@@ -47,7 +47,8 @@ def draw(ax: Axes, request: Request) -> None:
 def draw_lines(ax: Axes, found: Envelope, names: Sequence[str], edge: str) -> None:
     """Each line with its name at its right end, and the envelope over them."""
     on_edge = {found.lines[piece.line] for piece in found.pieces}
-    few, labels = len(names) <= _MOST_LABELS, []
+    few = len(names) <= _MOST_LABELS
+    labels: list[tuple[float, str, str]] = []
     for words, line in zip(names, found.lines, strict=True):
         used = line in on_edge
         colour = INK if used else GREY if few else PALE

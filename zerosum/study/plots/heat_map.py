@@ -74,7 +74,7 @@ def _bars(ax: Axes, mix: Sequence[Any], beyond: int, *, across: bool) -> None:
     bars = (ax.barh if across else ax.bar)(used, lengths, 0.6, start, color=GREY)
     crowded = len(mix) > _MOST_NUMBERED
     turn = 90 if crowded and not across else 0
-    labels = [number(mix[place]) for place in used]
+    labels = [number(mix[int(place)]) for place in used]
     ax.bar_label(bars, labels, padding=3, size=7 if crowded else 10, rotation=turn, color=INK)
 
 

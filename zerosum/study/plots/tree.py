@@ -1,6 +1,6 @@
 """A tree with its values, the moves that are played, and the branches that are pruned."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any
@@ -15,8 +15,8 @@ from zerosum.numbers import quote
 from zerosum.study.plots import canvas
 from zerosum.study.plots.canvas import BLUE, GREY, INK, ORANGE, PALE, PLAIN, name, number
 from zerosum.study.plots.request import Request
-from zerosum.study.trees import depths, trace
-from zerosum.tree.induction import backward_induction, require_perfect_information
+from zerosum.study.trees import best_children, depths, trace
+from zerosum.tree.induction import require_perfect_information
 from zerosum.tree.model import GameTree
 
 Point = tuple[float, float]
@@ -34,12 +34,15 @@ _MOST_LEAVES_ACROSS = 12
 
 @dataclass(frozen=True)
 class _Findings:
-    """By node: its value in writing, and how likely a player is to move there. None is pruned."""
+    """By node: its value in writing, and how likely a player is to move there.
+
+    A node with no value was pruned.
+    """
 
     values: dict[int, str]
     played: dict[int, Any]
     summary: str
-    legend: str = field(default="best move")
+    legend: str = "best move"
 
 
 def _leaves(tree: GameTree) -> int:
@@ -67,17 +70,13 @@ def draw(ax: Axes, request: Request) -> None:
         _edge(ax, tree, node, places, found, down)
     for node, point in enumerate(places):
         _node(ax, tree, node, point, found, down)
-    for infoset in tree.infosets:
-        for one, other in pairwise(sorted(places[node] for node in infoset.nodes)):
-            look = {"linestyle": ":", "color": _SHAPES[infoset.player][1], "linewidth": 1.3}
-            arc = {"arrowstyle": "-", "connectionstyle": f"arc3,rad={0.12 if down else 0.08}"}
-            ax.add_patch(FancyArrowPatch(one, other, **arc, **look))
+    _information_sets(ax, tree, places, down)
     xs, ys = zip(*places, strict=True)
     ax.set_xlim(min(xs) - (0.6 if down else 0.35), max(xs) + (0.6 if down else 0.3))
     ax.set_ylim(max(ys) + (0.3 if down else 0.8), min(ys) - (0.25 if down else 0.8))
     ax.set_axis_off()
     canvas.set_title(ax, tree.title, found.summary)
-    _legend(ax, tree, found)
+    _legend(ax, tree, found, down)
 
 
 def _findings(request: Request) -> _Findings:
@@ -90,24 +89,14 @@ def _findings(request: Request) -> _Findings:
         require_perfect_information(tree, request.method)
     if not tree.perfect_information:
         return _by_strategies(tree, request.solution or solve_tree(tree, exact=True))
-    values = dict(enumerate(backward_induction(tree).values))
-    written = {node: number(value) for node, value in values.items()}
-    summary, choosing = f"Value {written[0]}", range(len(tree.nodes))
-    if request.method == "alpha-beta":
-        results = trace(tree, "alpha-beta").results
-        values = {node: result.value for node, result in results.items()}
-        written = {node: _BOUNDS[end.bound] + number(end.value) for node, end in results.items()}
+    pruning = request.method == "alpha-beta"
+    results = trace(tree, "alpha-beta" if pruning else "expectiminimax").results
+    written = {node: _BOUNDS[end.bound] + number(end.value) for node, end in results.items()}
+    summary = f"Value {written[0]}"
+    if pruning:
         seen = sum(end.kind == "leaf" for end in results.values())
         summary += f"; alpha-beta looks at {seen} of {_leaves(tree)} leaves"
-    played = {
-        child: 1
-        for node in choosing
-        if tree.nodes[node].kind != "chance" and node in values
-        for child in tree.nodes[node].children
-        if written.get(child) == written[node] == number(values[node])
-        and values[child] == values[node]
-    }
-    return _Findings(written, played, summary)
+    return _Findings(written, dict.fromkeys(best_children(tree, results), 1), summary)
 
 
 def _by_strategies(tree: GameTree, solution: TreeSolution[Any]) -> _Findings:
@@ -172,8 +161,8 @@ def _node(ax: Axes, tree: GameTree, place: int, point: Point, found: _Findings, 
     node, seen = tree.nodes[place], place in found.values
     style: dict[str, Any] = {"textcoords": "offset points", "size": 10, "zorder": 5}
     if node.kind == "leaf":
-        box = {"boxstyle": "round,pad=0.25", "fc": "white", "ec": GREY if seen else PALE}
-        colour = INK if seen else PALE
+        box = {"boxstyle": "round,pad=0.25", "fc": "white", "ec": GREY, "ls": "-" if seen else ":"}
+        colour = INK if seen else GREY
         ax.annotate(
             number(node.payoff),
             point,
@@ -197,7 +186,21 @@ def _node(ax: Axes, tree: GameTree, place: int, point: Point, found: _Findings, 
         )
 
 
-def _legend(ax: Axes, tree: GameTree, found: _Findings) -> None:
+def _information_sets(ax: Axes, tree: GameTree, places: list[Point], down: bool) -> None:
+    """A small tree joins the nodes of a set. In a larger one arcs would tangle, so it names it."""
+    for label, player, _, nodes in () if tree.perfect_information else tree.infosets:
+        colour, points = _SHAPES[player][1], sorted(places[node] for node in nodes)
+        if down:
+            arc: dict[str, Any] = {"arrowstyle": "-", "connectionstyle": "arc3,rad=0.12", "ls": ":"}
+            for ends in pairwise(points):
+                ax.add_patch(FancyArrowPatch(*ends, color=colour, linewidth=1.3, **arc))
+        elif len(nodes) > 1:
+            style = {"textcoords": "offset points", "ha": "center", "size": 7.5, **PLAIN}
+            for point in points:
+                ax.annotate(f"[{name(label, 14)}]", point, (-8, 10), color=colour, **style)
+
+
+def _legend(ax: Axes, tree: GameTree, found: _Findings, down: bool) -> None:
     kinds = {node.kind for node in tree.nodes}
     movers = dict(zip(_SHAPES, (*map(name, tree.players), "chance"), strict=True))
     keys = [
@@ -209,9 +212,10 @@ def _legend(ax: Axes, tree: GameTree, found: _Findings) -> None:
     if len(found.values) < len(tree.nodes):
         keys.append((Line2D([], [], marker="x", mec=INK, **_EDGES["pruned"]), "pruned"))
     if not tree.perfect_information:
-        keys.append((Line2D([], [], color=GREY, linestyle=":"), "cannot be told apart"))
+        link = Line2D([], [], color=GREY, linestyle=":" if down else "")
+        keys.append((link, "cannot be told apart" if down else "[what the player knows]"))
     handles, labels = zip(*keys, strict=True)
-    place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "ncols": len(keys)}
+    place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "ncols": len(keys)}
     legend = ax.legend(handles, labels, frameon=False, fontsize=9, columnspacing=1.2, **place)
     for label in legend.get_texts():
         label.set(**PLAIN)

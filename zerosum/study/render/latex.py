@@ -32,8 +32,8 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 \renewcommand{\arraystretch}{1.35}
 \newsavebox{\held}
 % A display, shrunk if it is wider than the page.
-\newenvironment{fitted}{\par\begin{lrbox}{\held}}{\end{lrbox}{\centering
-  \ifdim\wd\held>\linewidth\resizebox{\linewidth}{!}{\usebox{\held}}\else\usebox{\held}\fi\par}}
+\newenvironment{fitted}{\par\nopagebreak[3]\begin{lrbox}{\held}}{\end{lrbox}{\centering
+  \ifdim\wd\held>\linewidth\resizebox{\linewidth}{!}{\usebox{\held}}\else\usebox{\held}\fi\par}\smallskip}
 \newcommand{\starred}[1]{#1\rlap{$^{*}$}}
 \newcommand{\framed}[1]{\fbox{#1}\hspace{-2.4pt}}
 \newcommand{\struck}[1]{{\sbox0{#1}\rlap{\hspace{-1pt}\rule[0.5ex]{\dimexpr\wd0+2pt}{0.7pt}}\usebox0}}

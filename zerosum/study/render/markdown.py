@@ -53,8 +53,8 @@ def _runs(content: Text) -> str:
 def _lines(part: Heading | Block) -> Iterator[str]:
     match part:
         case Heading():
-            number = f"{part.number}. " if part.number else ""
-            yield f"{'#' * part.level} {number}{_inline(part.text)}"
+            count = f"{part.number}. " if part.number else ""
+            yield f"{'#' * part.level} {count}{_inline(part.text)}"
         case Paragraph():
             yield _LEADS.get(part.tone, "") + _inline(part.text)
         case Equations():
