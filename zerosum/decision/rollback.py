@@ -34,16 +34,24 @@ class Rollback(Displayed):
         return [child for child in options if are_tied(self.values[child], self.values[node])]
 
     @property
+    def choices(self) -> list[int]:
+        """The nodes with a choice at which best play can arrive."""
+        reached, choices = {0}, []
+        for number, node in enumerate(self.tree.nodes):
+            if number in reached:
+                best = self.best_children(number)
+                reached.update(best or node.children)
+                choices += [number] * bool(best)
+        return choices
+
+    def best_moves(self, node: int = 0) -> tuple[str, ...]:
+        nodes = self.tree.nodes
+        return tuple(nodes[node].moves[nodes[child].branch] for child in self.best_children(node))
+
+    @property
     def policy(self) -> dict[tuple[str, ...], tuple[str, ...]]:
-        """The best moves, by the path that leads to them, wherever best play can arrive."""
-        nodes, reached, policy = self.tree.nodes, {0}, {}
-        for number, node in enumerate(nodes):
-            if number in reached and (best := self.best_children(number)):
-                policy[self.tree.path(number)] = tuple(node.moves[nodes[c].branch] for c in best)
-                reached.update(best)
-            elif number in reached:
-                reached.update(node.children)
-        return policy
+        """The best moves at each of the `choices`, by the path that leads there."""
+        return {self.tree.path(node): self.best_moves(node) for node in self.choices}
 
     @property
     def outcomes(self) -> dict[Fraction, Fraction]:

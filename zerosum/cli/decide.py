@@ -1,0 +1,179 @@
+"""`zerosum decide`: the decision criteria side by side, or a decision tree rolled back."""
+
+import re
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from zerosum.cli.options import GameCommand, Source, game_argument, json_flag
+from zerosum.cli.output import json_exact, json_number, note, show_json, with_progress
+from zerosum.cli.working import brief_flag, format_option, show_working
+from zerosum.errors import InputError
+from zerosum.numbers import format_exact
+
+if TYPE_CHECKING:
+    from zerosum.decision.criteria import Criterion
+    from zerosum.decision.deciding import Decision
+    from zerosum.decision.rollback import Rollback
+    from zerosum.decision.sampling import Sample
+    from zerosum.decision.utility import Preference
+    from zerosum.matrix.solution import Solution
+
+
+@click.command("decide", cls=GameCommand)
+@game_argument("TABLE")
+@click.option("--alpha", metavar="A", help="Hurwicz's weight on the best outcome [1/2].")
+@click.option("--prior", metavar="P,...", help="The states' probabilities, as in 0.3,0.5,0.2.")
+@click.option("--minimize", is_flag=True, help="The entries are costs.")
+@click.option("--likelihoods", metavar="TABLE", help="P(signal | state), a row for each signal.")
+@click.option(
+    "--utility",
+    metavar="U",
+    help="sqrt[:WEALTH], log[:WEALTH], exponential:TOLERANCE, "
+    "or a table of payoffs and their utilities, as in '-40 0; 40 0.7; 140 1'.",
+)
+@format_option
+@brief_flag
+@click.option("--plot", metavar="FILE", help="Also draw the Hurwicz lines, as .svg, .png or .pdf.")
+@json_flag
+def command(
+    source: Source, format_: str, brief: bool, plot: str | None, as_json: bool, **given: Any
+) -> None:
+    """Compare the decision criteria, or roll back a decision tree.
+
+    TABLE has a row for each action and a column for each state of nature. A row named
+    Probability is the prior. Try: zerosum decide factory
+    """
+    from zerosum.decision.deciding import Decision, decide
+    from zerosum.study.decisions import explain_decision
+    from zerosum.tree.model import GameTree
+
+    if plot is not None:
+        from zerosum.study.plots import check_plot_path
+
+        check_plot_path(plot)
+    game = source.load()
+    if isinstance(game, GameTree) and (plot is not None or given["alpha"] is not None):
+        raise InputError("--alpha and --plot are for tables; explain --plot draws a tree")
+    options = _options(game, **given)
+    decision = with_progress(lambda _: decide(game, **options))
+    if not as_json:
+        show_working(explain_decision(decision, brief=brief), format_)
+    else:
+        show_json(_table_json(decision) if isinstance(decision, Decision) else _tree_json(decision))
+    if plot is not None:
+        _draw(decision, plot)
+
+
+def _options(game: Any, minimize: bool, **typed: str | None) -> dict[str, Any]:
+    from zerosum.study.typed import read_number
+
+    readers = {
+        "alpha": lambda text: read_number(text).numbers[0],
+        "prior": lambda text: _prior(text, getattr(game, "shape", (0,))[-1]),
+        "likelihoods": _table,
+        "utility": lambda text: text if _names_a_family(text) else _table(text),
+    }
+    options: dict[str, Any] = {"minimize": minimize}
+    for name, text in typed.items():
+        try:
+            options |= {} if text is None else {name: readers[name](text)}
+        except InputError as error:
+            raise type(error)(f"--{name}: {error}") from None
+    return options
+
+
+def _prior(text: str, states: int) -> tuple[Fraction, ...]:
+    from zerosum.study.typed import read_numbers
+
+    return read_numbers(text, states).numbers
+
+
+def _table(text: str) -> Any:
+    return Source(text, {}).load()
+
+
+def _names_a_family(text: str) -> bool:
+    return re.fullmatch(r"[A-Za-z-]{2,30}(:.{0,40})?", text) is not None and not Path(text).exists()
+
+
+def _draw(decision: "Decision", path: str) -> None:
+    from zerosum.matrix.game import MatrixGame
+    from zerosum.study.plots import save_plot
+
+    table = decision.table
+    game = MatrixGame(table.payoffs, table.actions, table.states, title=table.title)
+    for line in save_plot(
+        game, path, kind="hurwicz", minimize=table.minimize, alpha=decision.alpha
+    ):
+        note(f"Note: {line}")
+    note(f"Wrote {path}.")
+
+
+def _table_json(decision: "Decision") -> dict[str, Any]:
+    loss = decision.opportunity_loss
+    return {
+        "criteria": {name: _criterion(each) for name, each in decision.criteria.items()},
+        "evpi": format_exact(loss.value) if loss else None,
+        "actions": decision.table.actions,
+        "states": decision.table.states,
+        "alpha": format_exact(decision.alpha),
+        "prior": json_exact(decision.prior) if decision.prior else None,
+        "hurwicz_ranges": [
+            {"start": format_exact(each.start), "end": format_exact(each.end), "best": each.best}
+            for each in decision.hurwicz_ranges
+        ],
+        "regrets": [json_exact(line) for line in decision.regrets],
+        "opportunity_loss": _criterion(loss) if loss else None,
+        "mixed_maximin": _mixed(decision.mixed_maximin),
+        "mixed_regret": _mixed(decision.mixed_regret),
+        "sample": _sample(decision.sample) if decision.sample else None,
+        "utility": _utility(decision.utility) if decision.utility else None,
+    }
+
+
+def _criterion(criterion: "Criterion") -> dict[str, Any]:
+    return {"best": criterion.best, "scores": json_exact(criterion.scores)}
+
+
+def _mixed(solution: "Solution[Fraction]") -> dict[str, Any]:
+    mixes = {"mix": json_exact(solution.row), "prior": json_exact(solution.column)}
+    return {"value": format_exact(solution.value), **mixes}
+
+
+def _sample(sample: "Sample") -> dict[str, Any]:
+    signals = [
+        {
+            "name": signal.name,
+            "probability": format_exact(signal.probability),
+            "posterior": json_exact(signal.posterior) if signal.posterior else None,
+            "best": signal.choice.best if signal.choice else [],
+        }
+        for signal in sample.signals
+    ]
+    return {
+        "value": format_exact(sample.value),
+        "evsi": format_exact(sample.evsi),
+        "signals": signals,
+    }
+
+
+def _utility(preference: "Preference") -> dict[str, Any]:
+    keys = ("expected_utilities", "certainty_equivalents", "risk_premiums")
+    amounts = {key: list(map(json_number, getattr(preference, key))) for key in keys}
+    return {"best": preference.best, **amounts}
+
+
+def _tree_json(rollback: "Rollback") -> dict[str, Any]:
+    value = rollback.value
+    return {
+        "value": json_number(value),
+        "exact": {"value": format_exact(value)} if isinstance(value, Fraction) else None,
+        "policy": [{"after": path, "best": moves} for path, moves in rollback.policy.items()],
+        "outcomes": [
+            {"payoff": format_exact(payoff), "probability": format_exact(probability)}
+            for payoff, probability in rollback.outcomes.items()
+        ],
+    }

@@ -1,0 +1,55 @@
+"""`zerosum maximin`: each player's security level, in any normal-form game."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from zerosum.cli.options import GameCommand, Source, game_argument, json_flag
+from zerosum.cli.output import json_exact, show_json, with_progress
+from zerosum.cli.working import brief_flag, format_option, show_working
+from zerosum.numbers import format_exact
+
+if TYPE_CHECKING:
+    from zerosum.decision.security import SecurityLevel
+
+
+@click.command("maximin", cls=GameCommand)
+@game_argument()
+@format_option
+@brief_flag
+@json_flag
+def command(source: Source, format_: str, brief: bool, as_json: bool) -> None:
+    """Find each player's security level, in any normal-form game.
+
+    The game may have any number of players, and need not be zero-sum.
+    Try: zerosum maximin battle-of-the-sexes
+    """
+    from zerosum.cli.kinds import matrix_of
+    from zerosum.decision.security import maximin
+    from zerosum.matrix.game import NormalFormGame
+    from zerosum.study.security import explain_security
+
+    loaded = source.load()
+    game = loaded if isinstance(loaded, NormalFormGame) else matrix_of(loaded)
+    levels = with_progress(lambda _: maximin(game))
+    if as_json:
+        show_json({"players": [_as_json(level) for level in levels.players]})
+    else:
+        show_working(explain_security(levels, brief=brief), format_)
+
+
+def _as_json(level: "SecurityLevel") -> dict[str, Any]:
+    return {
+        "name": level.name,
+        "pure_maximin": format_exact(level.pure_maximin),
+        "mixed_maximin": format_exact(level.mixed_maximin),
+        "pure_minimax": format_exact(level.pure_minimax),
+        "actions": level.table.row_names,
+        "safest": level.safest,
+        "mix": json_exact(level.mixed.row),
+        "punishment": [
+            {"actions": name, "probability": format_exact(weight)}
+            for name, weight in zip(level.table.column_names, level.mixed.column, strict=True)
+            if weight
+        ],
+    }

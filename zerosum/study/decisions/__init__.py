@@ -1,0 +1,48 @@
+"""The working of `decide`: one step for each criterion, and then all of them side by side."""
+
+from collections.abc import Iterator
+
+from zerosum.decision.deciding import Decision
+from zerosum.decision.rollback import Rollback
+from zerosum.study.blocks import Block, Paragraph
+from zerosum.study.decisions import attitude, ignorance, information, nature
+from zerosum.study.decisions.summary import statement, summary_step
+from zerosum.study.decisions.trees import explain_rollback
+from zerosum.study.size import MOST_CELLS, fits
+from zerosum.study.steps import Explanation, Step
+
+
+def explain_decision(decision: Decision | Rollback, *, brief: bool = False) -> Explanation:
+    """With `brief`, or past what can be followed by hand, only the last step."""
+    if isinstance(decision, Rollback):
+        return explain_rollback(decision, brief)
+    table = decision.table
+    steps = [summary_step(decision)]
+    opening: list[Block] = []
+    if not brief and fits((len(table.actions), len(table.states))):
+        opening, steps = statement(decision), [*_working(decision), *steps]
+    elif not brief:
+        too_long = f"This table is too large to work by hand (the limit is {MOST_CELLS} cells)."
+        opening = [Paragraph(too_long, "note")]
+    title = table.title or f"A {len(table.actions):,} × {len(table.states):,} decision table"
+    return Explanation(title, tuple(steps), "decide", opening=opening)
+
+
+def _working(decision: Decision) -> Iterator[Step]:
+    yield ignorance.extremes_step(decision)
+    yield ignorance.laplace_step(decision)
+    yield ignorance.hurwicz_step(decision)
+    yield ignorance.regret_step(decision)
+    yield nature.mixed_maximin_step(decision)
+    yield nature.mixed_regret_step(decision)
+    table, prior = decision.table, decision.prior
+    if prior is None or decision.opportunity_loss is None:
+        return
+    yield information.expected_step(decision, prior)
+    yield information.perfect_information_step(decision, prior, decision.opportunity_loss)
+    if decision.sample:
+        for signal in decision.sample.signals:
+            yield information.signal_step(table, prior, signal)
+        yield information.sample_information_step(decision, decision.sample)
+    if decision.utility:
+        yield attitude.utility_step(table, prior, decision.utility)

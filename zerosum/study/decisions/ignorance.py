@@ -1,0 +1,130 @@
+"""The working of the criteria that use no probabilities."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from zerosum.decision.criteria import AlphaRange, hurwicz
+from zerosum.decision.deciding import Decision
+from zerosum.decision.table import DecisionTable
+from zerosum.study.blocks import Block, Cell, Equation, Equations, Paragraph, Table
+from zerosum.study.decisions.wording import (
+    averages,
+    either,
+    grid,
+    noun,
+    number,
+    operand,
+    result,
+    with_scores,
+)
+from zerosum.study.steps import Step
+from zerosum.study.text import Math, Text, linear, math, separated, text
+
+
+def extremes_step(decision: Decision) -> Step:
+    table = decision.table
+    cautious, bold = decision.criteria["maximin"], decision.criteria["maximax"]
+    rule = (
+        f"A pessimist judges each action by its worst {noun(table)}, and an optimist by its best. "
+        "Each then takes the action that is best by that measure."
+    )
+    costs = " For costs these two rules are also called minimax and minimin." * table.minimize
+    verdict = text(
+        "**Maximin** (Wald) chooses {}, which is never worse than {}. "
+        "**Maximax** chooses {}, in the hope of {}.",
+        *(either(cautious.best), number(cautious.value), either(bold.best), number(bold.value)),
+    )
+    scored = with_scores(grid(table), ("Worst", cautious), ("Best", bold))
+    blocks: list[Block] = [Paragraph(rule + costs), scored, Paragraph(verdict)]
+    return Step("Maximin and maximax: the worst case and the best", blocks, "extremes")
+
+
+def laplace_step(decision: Decision) -> Step:
+    table, criterion = decision.table, decision.criteria["laplace"]
+    rule = "With no reason to think one state likelier than another, give them equal weight."
+    lines = [
+        Equation(
+            math(
+                "({}) / {}", separated([number(first), *map(operand, rest)], " + "), len(rest) + 1
+            ),
+            "=",
+            result(score),
+            f"{action}:",
+        )
+        for action, (first, *rest), score in zip(
+            table.actions, table.payoffs, criterion.scores, strict=True
+        )
+    ]
+    verdict = Paragraph(text("**Laplace** chooses {}.", either(criterion.best)))
+    return Step(
+        "Laplace: the plain average", [Paragraph(rule), Equations(lines), verdict], "laplace"
+    )
+
+
+def hurwicz_step(decision: Decision) -> Step:
+    table, alpha, criterion = decision.table, decision.alpha, decision.criteria["hurwicz"]
+    rule = text(
+        f"Give the best {noun(table)} a weight $α$, for optimism, and the worst $1 − α$. "
+        "With $α = {}$:",
+        number(alpha),
+    )
+    ends = tuple((table.best(line), table.worst(line)) for line in table.payoffs)
+    blocks: list[Block] = [
+        Paragraph(rule),
+        averages(table, (alpha, 1 - alpha), ends, criterion.scores),
+        Paragraph(text("**Hurwicz** chooses {}.", either(criterion.best))),
+        *_sensitivity(table, decision.hurwicz_ranges),
+    ]
+    return Step("Hurwicz: between the two", blocks, "hurwicz", decision.hurwicz_ranges)
+
+
+def _score_line(table: DecisionTable, action: str) -> Math:
+    line = table.payoffs[table.actions.index(action)]
+    return linear([(table.worst(line), ""), (table.best(line) - table.worst(line), "α")])
+
+
+def _sensitivity(table: DecisionTable, ranges: tuple[AlphaRange, ...]) -> list[Block]:
+    if len(ranges) == 1:
+        same = text("No other $α$ would beat {}.", either(ranges[0].best))
+        return [Paragraph(same)]
+    how = text(
+        "As $α$ runs from 0 (maximin) to 1 (maximax), each score moves along a straight line. "
+        "The choice changes where the leading line is overtaken:"
+    )
+    crossings = []
+    for before, after in pairwise(ranges):
+        old, new = (_score_line(table, each.best[0]) for each in (before, after))
+        where = math("{} {} α = {}", new, " at ", result(before.end))
+        crossings.append(Equation(old, "=", where, f"{before.best[0]} to {after.best[0]}:"))
+    rows = [row for each in ranges for row in _range_rows(table, each)]
+    return [Paragraph(how), Equations(crossings), Table(["Optimism", "Choice"], rows)]
+
+
+def _range_rows(table: DecisionTable, each: AlphaRange) -> Iterator[list[Cell]]:
+    """The range; and an end at which other actions tie with it, in a row of its own."""
+    at_start, at_end = (hurwicz(table, alpha).best for alpha in (each.start, each.end))
+    if at_start != each.best:
+        yield [math("α = {}", each.start), either(at_start)]
+    left, right = ("≤" if best == each.best else "<" for best in (at_start, at_end))
+    yield [math(f"{{}} {left} α {right} {{}}", each.start, each.end), either(each.best)]
+    if each.end == 1 and at_end != each.best:
+        yield [math("α = 1"), either(at_end)]
+
+
+def regret_step(decision: Decision) -> Step:
+    table, criterion = decision.table, decision.criteria["regret"]
+    ideals = separated(map(number, table.ideals))
+    shortfall = "exceeds" if table.minimize else "falls short of"
+    rule: Text = text(
+        f"Had you known the state, you would have had the best {noun(table)} in its column: {{}}. "
+        f"An entry's regret is how far it {shortfall} that. Judge each action by its greatest "
+        "regret, and take the least.",
+        ideals,
+    )
+    verdict = text(
+        "**Minimax regret** (Savage) chooses {}, whose regret is at most {}.",
+        *(either(criterion.best), number(criterion.value)),
+    )
+    scored = with_scores(grid(table, decision.regrets), ("Greatest", criterion))
+    blocks: list[Block] = [Paragraph(rule), scored, Paragraph(verdict)]
+    return Step("Minimax regret: the regret table", blocks, "regret", decision.regrets)

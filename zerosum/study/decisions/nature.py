@@ -1,0 +1,78 @@
+"""The link to games: the table and its regrets, played against a hostile nature."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from zerosum.decision.deciding import Decision
+from zerosum.decision.table import DecisionTable, Lines, expectation, transposed
+from zerosum.matrix.solution import Solution
+from zerosum.study.blocks import Block, Paragraph, Table
+from zerosum.study.decisions.wording import grid, labels, noun, number, result
+from zerosum.study.steps import Step
+from zerosum.study.text import Text, joined, text
+
+
+def lottery(names: tuple[str, ...], mix: tuple[Fraction, ...]) -> Text:
+    """`Small`, or `Small with probability 1/3 and Large with 2/3`."""
+    (name, weight), *others = (pair for pair in zip(names, mix, strict=True) if pair[1])
+    if not others:
+        return name
+    rest = (text("{} with {}", *pair) for pair in others)
+    return joined([text("{} with probability {}", name, weight), *rest])
+
+
+def chosen_mix(table: DecisionTable, solution: Solution[Fraction]) -> Text:
+    return lottery(labels(table.actions, "action"), tuple(solution.row))
+
+
+def hostile_prior(table: DecisionTable, solution: Solution[Fraction]) -> Text:
+    return lottery(labels(table.states, "state"), tuple(solution.column))
+
+
+def proof_table(
+    shown: Table, lines: Lines, solution: Solution[Fraction], names: tuple[str, str]
+) -> Table:
+    """A game with both mixes in its margins, and what each row and column averages."""
+    row, column = tuple(solution.row), tuple(solution.column)
+    by_row = (expectation(column, line) for line in lines)
+    by_column = (expectation(row, line) for line in transposed(lines))
+    rows = [[*cells, p, mean] for cells, p, mean in zip(shown.rows, row, by_row, strict=True)]
+    rows += [[names[1], *column, "", ""], ["Average", *by_column, "", ""]]
+    header = [*shown.header, names[0], "Average"]
+    return replace(shown, header=header, rows=rows, margin_rows=2, margin_columns=2)
+
+
+def mixed_maximin_step(decision: Decision) -> Step:
+    table = decision.table
+    idea = (
+        "Maximin treats nature as an opponent, so read the table as a zero-sum game and let a "
+        "lottery pick the action. The game's linear program gives your best mix, and its dual "
+        "gives nature's: the least favourable prior."
+    )
+    pure = decision.criteria["maximin"].value
+    blocks = _solved(table, table.payoffs, decision.mixed_maximin, pure, noun(table))
+    return Step("Randomise against nature: maximin", [Paragraph(idea), *blocks], "mixed-maximin")
+
+
+def mixed_regret_step(decision: Decision) -> Step:
+    idea = "The regret table is a game too, in which you minimise and nature maximises."
+    pure = decision.criteria["regret"].value
+    blocks = _solved(decision.table, decision.regrets, decision.mixed_regret, pure, "regret")
+    return Step("Randomise against nature: regret", [Paragraph(idea), *blocks], "mixed-regret")
+
+
+def _solved(
+    table: DecisionTable, lines: Lines, solution: Solution[Fraction], pure: Fraction, what: str
+) -> list[Block]:
+    sure, beyond = ("least", "more") if what == "payoff" else ("most", "less")
+    proof = text(
+        f"Choosing {{}} makes the expected {what} at {sure} {{}} in every state (the last row). "
+        f"Under nature's prior no action expects {beyond} (the last column), so no mix can do "
+        "better.",
+        *(chosen_mix(table, solution), result(solution.value)),
+    )
+    gain = text(" The best single action makes sure of only {}.", number(pure))
+    if pure == solution.value:
+        gain = " A single action does as well, so here randomising gains nothing."
+    shown = proof_table(grid(table, lines), lines, solution, ("Your mix", "Nature's prior"))
+    return [shown, Paragraph((proof, gain))]

@@ -1,0 +1,72 @@
+"""How the working of a decision table begins and ends: the table, and the criteria side by side."""
+
+from dataclasses import replace
+
+from zerosum.decision.deciding import Decision
+from zerosum.study.blocks import Block, Cell, Items, Paragraph, Table
+from zerosum.study.decisions.attitude import equivalents_table
+from zerosum.study.decisions.information import likelihood_table, rule_table
+from zerosum.study.decisions.nature import chosen_mix, hostile_prior
+from zerosum.study.decisions.wording import alike, either, grid, noun, number, result, starred
+from zerosum.study.size import MOST_STRATEGIES
+from zerosum.study.steps import Step
+from zerosum.study.text import Text, joined, text
+
+_NAMES = {"maximin": "Maximin (Wald)", "regret": "Minimax regret", "expected": "Expected value"}
+
+
+def statement(decision: Decision) -> list[Block]:
+    table = decision.table
+    wanted = "small" if table.minimize else "large"
+    meaning = (
+        "You choose an action (a row) without knowing the state of nature (the column). The "
+        f"entries are your {noun(table)}s, so you want them {wanted}."
+    )
+    shown = grid(table)
+    if decision.prior:
+        rows = [*shown.rows, ["Probability", *alike(decision.prior)]]
+        shown = replace(shown, rows=rows, margin_rows=1)
+    tests = [likelihood_table(table, decision.sample)] if decision.sample else []
+    return [Paragraph(meaning), shown, *tests]
+
+
+def criterion_name(decision: Decision, key: str) -> Text:
+    if key == "hurwicz":
+        return text("Hurwicz, $α = {}$", number(decision.alpha))
+    return _NAMES.get(key, key.capitalize())
+
+
+def summary_step(decision: Decision) -> Step:
+    table, criteria = decision.table, decision.criteria
+    blocks: list[Block] = []
+    if len(table.actions) <= MOST_STRATEGIES:
+        scores = zip(table.actions, *map(starred, criteria.values()), strict=True)
+        header = ["", *(key.capitalize() for key in criteria)]
+        blocks.append(Table(header, list(scores), legend={"star": "the choice"}))
+    rows: list[list[Cell]] = [
+        [criterion_name(decision, key), either(criterion.best), result(criterion.value)]
+        for key, criterion in criteria.items()
+    ]
+    blocks += [Table(["Criterion", "Choice", "Score"], rows), Items(_remarks(decision))]
+    if decision.sample:
+        blocks.append(rule_table(table, decision.sample))
+    if decision.utility:
+        blocks.append(equivalents_table(table, decision.utility))
+    return Step("The criteria side by side", blocks, "answer")
+
+
+def _remarks(decision: Decision) -> list[Text]:
+    table, remarks = decision.table, []
+    if switches := [each.start for each in decision.hurwicz_ranges[1:]]:
+        remarks.append(text("Hurwicz's choice changes at $α$ = {}.", joined(switches)))
+    for name, mixed in (("maximin", decision.mixed_maximin), ("regret", decision.mixed_regret)):
+        remark = text(
+            f"Randomised {name}, {{}}: choose {{}}. The least favourable prior is {{}}.",
+            *(result(mixed.value), chosen_mix(table, mixed), hostile_prior(table, mixed)),
+        )
+        remarks.append(remark)
+    if decision.evpi is not None:
+        remarks.append(text("Perfect information is worth {} (EVPI).", result(decision.evpi)))
+    if decision.sample:
+        remarks.append(text("The signal is worth {} (EVSI).", result(decision.sample.evsi)))
+    return remarks

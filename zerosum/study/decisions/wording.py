@@ -1,0 +1,94 @@
+"""How the working of a decision writes its numbers, its names and its tables."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from zerosum.decision.criteria import Criterion
+from zerosum.decision.table import DecisionTable, Line, Lines
+from zerosum.decision.utility import Amount
+from zerosum.study.blocks import Cell, Equation, Equations, Table, marked
+from zerosum.study.text import Math, Text, joined, math, rounded, separated, with_decimal
+
+_MOST_PLACES = 4
+_MOST_DIGITS = 12
+
+
+def _is_short_decimal(value: Fraction) -> bool:
+    small = abs(value) < 10 ** (_MOST_DIGITS - _MOST_PLACES)
+    return small and 10**_MOST_PLACES % value.denominator == 0
+
+
+def number(value: Amount) -> Text:
+    """A short decimal where that is exact, as in a manager's table; otherwise a fraction."""
+    if isinstance(value, float):
+        return rounded(value, 6)
+    if value.denominator > 1 and _is_short_decimal(value):
+        return rounded(value, _MOST_DIGITS)
+    return value
+
+
+def alike(values: Sequence[Fraction]) -> list[Text]:
+    """Numbers that stand together: all as decimals, or all as fractions."""
+    return list(map(number, values) if all(map(_is_short_decimal, values)) else values)
+
+
+def result(value: Amount) -> Text:
+    """`number`, with a decimal beside a fraction."""
+    if isinstance(value, float) or _is_short_decimal(value):
+        return number(value)
+    return with_decimal(value)
+
+
+def operand(value: Amount) -> Math:
+    return math("({})" if value < 0 else "{}", number(value))
+
+
+def average(weights: Line, values: Iterable[Amount]) -> Math:
+    """`0.3 × 10 + 0.7 × (−4)`, without the terms of weight 0."""
+    terms = zip(weights, alike(weights), values, strict=True)
+    return separated((math("{} × {}", p, operand(x)) for weight, p, x in terms if weight), " + ")
+
+
+def labels(names: Sequence[str], noun: str) -> tuple[str, ...]:
+    """In a sentence about payoffs, an action called 20 has to be `action 20`."""
+    return tuple(name if any(map(str.isalpha, name)) else f"{noun} {name}" for name in names)
+
+
+def either(actions: Sequence[str]) -> Text:
+    return joined(labels(actions, "action"), "or"), " (a tie)" * (len(actions) > 1)
+
+
+def noun(table: DecisionTable) -> str:
+    return "cost" if table.minimize else "payoff"
+
+
+def grid(table: DecisionTable, lines: Lines | None = None) -> Table:
+    """The payoffs, or other numbers in their places."""
+    pairs = zip(table.actions, lines or table.payoffs, strict=True)
+    return Table(["", *table.states], [[action, *map(number, line)] for action, line in pairs])
+
+
+def starred(criterion: Criterion) -> list[Cell]:
+    pairs = zip(criterion.scores, alike(criterion.scores), strict=True)
+    return [marked(shown, "star", score == criterion.value) for score, shown in pairs]
+
+
+def with_scores(table: Table, *columns: tuple[str, Criterion]) -> Table:
+    """The table with the criteria's scores in its margin."""
+    margins = zip(*(starred(criterion) for _, criterion in columns), strict=True)
+    return replace(
+        table,
+        header=[*table.header, *(name for name, _ in columns)],
+        rows=[[*row, *margin] for row, margin in zip(table.rows, margins, strict=True)],
+        legend={"star": "the choice"},
+        margin_columns=len(columns),
+    )
+
+
+def averages(table: DecisionTable, weights: Line, lines: Lines, scores: Line) -> Equations:
+    """Each action's weighted sum, written out."""
+    rows = zip(table.actions, lines, scores, strict=True)
+    return Equations(
+        [Equation(average(weights, line), "=", result(s), f"{action}:") for action, line, s in rows]
+    )

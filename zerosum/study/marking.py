@@ -1,0 +1,152 @@
+"""Marking a strategy by what it guarantees, so that every optimal strategy is right."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Literal
+
+import numpy as np
+
+from zerosum.errors import InputError
+from zerosum.matrix.certificate import certify
+from zerosum.matrix.game import MatrixGame
+from zerosum.matrix.solution import Solution
+from zerosum.matrix.solve import solve_matrix
+from zerosum.numbers import format_decimal, format_exact
+from zerosum.study.text import Text, rounded, text, vector, with_decimal
+from zerosum.study.typed import Typed, find_name, read_numbers
+
+Player = Literal["row", "column"]
+Status = Literal["right", "rounded", "wrong", "unreadable"]
+Mix = tuple[Fraction, ...]
+
+_FLOAT_TOLERANCE = 1e-9
+"""As a share of the payoff range, where the game was solved in floats."""
+_WITHIN_A_UNIT = Fraction(99, 100)
+_LONGEST_QUOTED = 12
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A "rounded" reply would be right but for its last decimal place."""
+
+    status: Status
+    message: Text
+
+    @property
+    def accepted(self) -> bool:
+        return self.status in ("right", "rounded")
+
+
+@dataclass(frozen=True)
+class StrategyCheck:
+    """Against `reply`, the opponent's best, the strategy comes to `guarantee`.
+
+    `nearby` is an optimal strategy of which this one is a rounding, if it is not optimal itself.
+    """
+
+    player: Player
+    minimize: bool
+    mix: Mix
+    value: Fraction | float
+    guarantee: Fraction | float
+    reply: str
+    optimal: bool
+    nearby: Mix | None
+
+    @property
+    def loss(self) -> Fraction | float:
+        return abs(self.value - self.guarantee)
+
+    @property
+    def status(self) -> Status:
+        return "right" if self.optimal else "rounded" if self.nearby else "wrong"
+
+
+def read_strategy(reply: str, names: tuple[str, ...]) -> Typed:
+    """A probability for each strategy, or the name of one. Rounding may leave the sum off 1."""
+    if (place := find_name(reply, names)) is not None:
+        return Typed(tuple(Fraction(at == place) for at in range(len(names))), Fraction(0))
+    listed = ", ".join(names) if len(names) <= _LONGEST_QUOTED else f"{len(names):,} strategies"
+    wanted = f"give a probability for each of {listed}, or one name"
+    try:
+        typed = read_numbers(reply, len(names))
+    except InputError as error:
+        raise type(error)(f"{error}; {wanted}") from None
+    if (count := len(typed.numbers)) != len(names):
+        raise InputError(
+            f"there {'is 1 number' if count == 1 else f'are {count} numbers'}; {wanted}"
+        )
+    if (least := min(typed.numbers)) < 0:
+        raise InputError(f"the probability {format_decimal(least)} is negative")
+    total = sum(typed.numbers, Fraction(0))
+    if abs(total - 1) > min(len(names) * typed.unit, Fraction(1, 20)):
+        shown = format_decimal(total, 9) if typed.unit else format_exact(total)
+        raise InputError(f"the probabilities sum to {shown}, not 1")
+    return typed
+
+
+def check_strategy(
+    game: MatrixGame, solution: Solution[Any], player: Player, reply: str, *, minimize: bool = False
+) -> StrategyCheck:
+    """The solution supplies only the value; the student's strategy is scored on the game."""
+    is_row, exact = player == "row", isinstance(solution.value, Fraction)
+    typed = read_strategy(reply, game.row_names if is_row else game.column_names)
+    total = sum(typed.numbers)
+    mix = tuple(weight / total for weight in typed.numbers)
+    pair = (mix, solution.column) if is_row else (solution.row, mix)
+    proof = certify(game, *pair, exact=exact, minimize=minimize)
+    maximises = is_row != minimize
+    guarantee = proof.lower if maximises else proof.upper
+    exploiter = game.column_names[proof.best_column] if is_row else game.row_names[proof.best_row]
+    optimal, nearby = guarantee == solution.value, None
+    if not exact:
+        payoffs: Any = game.payoffs
+        span = float(payoffs.max()) - float(payoffs.min())
+        optimal = bool(abs(guarantee - solution.value) <= _FLOAT_TOLERANCE * span)
+    elif typed.unit and not optimal:
+        margins = (game.fractions if is_row else game.fractions.T) - solution.value
+        nearby = _optimal_near(margins if maximises else -margins, typed)
+    return StrategyCheck(
+        player, minimize, mix, solution.value, guarantee, exploiter, optimal, nearby
+    )
+
+
+def _optimal_near(margins: Any, typed: Typed) -> Mix | None:
+    """An optimal strategy within the last decimal place of each number typed, if there is one.
+
+    Each condition says that some column averages 0 or more, so together they are one more game.
+    """
+    centre, slack = np.array(typed.numbers), typed.unit * _WITHIN_A_UNIT
+    offsets = np.identity(len(centre), dtype=object) - centre
+    found = solve_matrix(np.hstack([margins, slack + offsets, slack - offsets]), exact=True)
+    return tuple(found.row) if found.value >= 0 else None
+
+
+def _amount(value: Fraction | float) -> Text:
+    short = isinstance(value, Fraction) and value.denominator < 1000
+    return with_decimal(Fraction(value)) if short else rounded(value, 6)
+
+
+def strategy_verdict(check: StrategyCheck) -> Verdict:
+    is_row = check.player == "row"
+    verb = ("pays" if is_row else "gets") if check.minimize else ("gets" if is_row else "concedes")
+    maximises = is_row != check.minimize
+    if check.optimal:
+        bound = f"{verb} at {'least' if maximises else 'most'}"
+        proof = text(f"whatever the reply, it {bound} {{}}, the value.", _amount(check.value))
+        within = "" if isinstance(check.value, Fraction) else " to within 1e-9 of the payoff range"
+        return Verdict("right", (f"Right. This strategy is optimal{within}: ", proof))
+    exploit = text(
+        f"the reply {{}} exploits it. Against that it {verb} {{}}, which is {{}} "
+        f"{'less' if maximises else 'more'} than an optimal strategy would.",
+        *(check.reply, _amount(check.guarantee), _amount(check.loss)),
+    )
+    if not check.nearby:
+        return Verdict("wrong", ("Not optimal: ", exploit))
+    exact = vector(check.nearby) if len(check.nearby) <= _LONGEST_QUOTED else "strategy"
+    kindly = text(
+        "Right, up to rounding: these decimals are next to the optimal {}. Taken exactly as typed "
+        "they lose {} to the reply {}, so use fractions for a proof.",
+        *(exact, rounded(check.loss, 3), check.reply),
+    )
+    return Verdict("rounded", kindly)

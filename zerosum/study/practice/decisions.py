@@ -1,0 +1,161 @@
+"""Exercises on decisions and on security levels."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from fractions import Fraction
+from itertools import pairwise, permutations
+from typing import Any
+
+from zerosum.decision.deciding import Decision, decide
+from zerosum.decision.security import maximin
+from zerosum.matrix.game import MatrixGame, NormalFormGame
+from zerosum.study.blocks import Paragraph
+from zerosum.study.decisions import explain_decision
+from zerosum.study.decisions.summary import statement
+from zerosum.study.decisions.trees import tree_statement
+from zerosum.study.decisions.wording import number, result
+from zerosum.study.practice.dice import Dice
+from zerosum.study.practice.fields import choice_field, number_field
+from zerosum.study.practice.matrices import has_saddle, is_tidy
+from zerosum.study.practice.model import Field, Problem
+from zerosum.study.practice.trees import root_fields
+from zerosum.study.security import explain_security, level_step, security_statement
+from zerosum.study.steps import Explanation
+from zerosum.study.text import Text, text
+from zerosum.tree import GameTree, chance_node, max_node
+
+_SCORES = {
+    "maximin": ("maximin", "worst payoff"),
+    "maximax": ("maximax", "best payoff"),
+    "laplace": ("Laplace's criterion", "average"),
+    "hurwicz": ("Hurwicz's criterion", "score"),
+    "regret": ("minimax regret", "greatest regret"),
+    "expected": ("expected value", "expected payoff"),
+}
+
+
+def _table(dice: Dice, actions: int, states: int, scale: int = 1) -> MatrixGame:
+    """A table in which no action beats another in every state."""
+    while True:
+        lines = [[scale * cell for cell in line] for line in dice.matrix(actions, states, -3, 12)]
+        pairs = (zip(*pair, strict=True) for pair in permutations(lines, 2))
+        if not any(all(a >= b for a, b in pair) for pair in pairs):
+            return MatrixGame(lines, "ABCD"[:actions], [f"S{n + 1}" for n in range(states)])
+
+
+def _tenths(dice: Dice, count: int) -> list[Fraction]:
+    cuts = [0, *sorted(dice.shuffled(range(1, 10))[: count - 1]), 10]
+    return [Fraction(high - low, 10) for low, high in pairwise(cuts)]
+
+
+def _choice(decision: Decision, key: str) -> Field:
+    criterion, actions = decision.criteria[key], decision.table.actions
+    name, score = _SCORES[key]
+
+    def why(place: int) -> Text:
+        own = criterion.scores[place]
+        gap = abs(own - criterion.value)
+        reason = f"the {score} of {{}} is {{}}, and another action beats that by {{}}."
+        return text(reason, actions[place], result(own), number(gap))
+
+    return choice_field(key, f"The choice by {name}", actions, criterion.best, why)
+
+
+def _working(decision: Decision, kinds: Collection[str]) -> Explanation:
+    """Only the steps that the exercise asks for."""
+    whole = explain_decision(decision)
+    return replace(whole, steps=tuple(step for step in whole.steps if step.kind in kinds))
+
+
+def criteria(dice: Dice) -> Problem:
+    while True:
+        alpha = Fraction(dice.choice([2, 3, 4, 6, 7, 8]), 10)
+        decision = decide(_table(dice, dice.between(3, 4), dice.between(3, 4)), alpha=alpha)
+        if len({each.best[0] for each in decision.criteria.values()}) >= 3:
+            break
+    task = text("For Hurwicz's criterion, give the best payoff the weight $α = {}$.", number(alpha))
+    hint = (
+        "Write each action's worst payoff, best payoff and average beside it. For regret, "
+        "subtract each entry from the best in its column, and look at each row's greatest."
+    )
+    fields = tuple(_choice(decision, key) for key in decision.criteria)
+    working = _working(decision, ("extremes", "laplace", "hurwicz", "regret"))
+    return Problem([*statement(decision), Paragraph(task)], fields, hint, working)
+
+
+def expected_value(dice: Dice) -> Problem:
+    decision = decide(_table(dice, 3, 3, 10), prior=_tenths(dice, 3))
+    fields = (
+        _choice(decision, "expected"),
+        number_field("value", "Its expected payoff", decision.criteria["expected"].value),
+        number_field("evpi", "The value of perfect information", decision.evpi or Fraction(0)),
+    )
+    hint = (
+        "Weigh each row by the probabilities. Then weigh the best entry of each column in the "
+        "same way, and subtract the best expected payoff."
+    )
+    working = _working(decision, ("regret", "expected", "evpi"))
+    return Problem(statement(decision), fields, hint, working)
+
+
+def sample_information(dice: Dice) -> Problem:
+    while True:
+        good = [Fraction(dice.between(6, 9), 10), Fraction(dice.between(1, 4), 10)]
+        likelihoods = MatrixGame([good, [1 - chance for chance in good]], ("Good", "Bad"))
+        decision = decide(_table(dice, 2, 2, 10), prior=_tenths(dice, 2), likelihoods=likelihoods)
+        sample = decision.sample
+        posteriors = [s.posterior[0] for s in sample.signals if s.posterior] if sample else []
+        if sample and sample.evsi and all(share.denominator <= 12 for share in posteriors):
+            break
+    fields = (
+        number_field("signal", "The probability of the signal Good", sample.signals[0].probability),
+        number_field("posterior", "The probability of S1 after the signal Good", posteriors[0]),
+        number_field("evsi", "The value of the sample information", sample.evsi),
+    )
+    hint = (
+        "Multiply each prior by the signal's likelihood, and rescale to a sum of 1. Find the best "
+        "action after each signal, average their payoffs, and compare with having no signal."
+    )
+    task = Paragraph("Before you choose, you may see a signal, Good or Bad.")
+    *table, likelihood_table = statement(decision)
+    working = _working(decision, ("expected", "posterior", "evsi"))
+    return Problem([*table, task, likelihood_table], fields, hint, working)
+
+
+def decision_tree(dice: Dice) -> Problem:
+    def gamble(success: Any, failure: Any) -> Any:
+        good, bad = _tenths(dice, 2)
+        return chance_node({"success": (good, success), "failure": (bad, failure)})
+
+    def tens(low: int, high: int) -> int:
+        return 10 * dice.between(low, high)
+
+    retry = max_node({"retry": gamble(tens(5, 12), tens(-9, -5)), "stop": tens(-3, -1)})
+    options = {
+        "sell": tens(1, 5),
+        "license": gamble(tens(5, 9), tens(-1, 2)),
+        "develop": gamble(tens(10, 16), retry),
+    }
+    tree = GameTree(max_node(options))
+    rollback = decide(tree)
+    fields = root_fields(tree, rollback.values, "Its expected payoff")
+    hint = "Start with the last gamble, and settle whether to retry before you value developing."
+    question = [*tree_statement(tree, False), Paragraph("Roll the tree back.")]
+    return Problem(question, fields, hint, explain_decision(rollback))
+
+
+def security(dice: Dice) -> Problem:
+    columns = dice.between(2, 3)
+    while has_saddle(own := dice.matrix(2, columns, 0, 7)) or not is_tidy(own):
+        pass
+    game = NormalFormGame([own, dice.matrix(2, columns, 0, 7)], ("Row", "Column"))
+    levels = maximin(game)
+    level = levels.players[0]
+    fields = (
+        number_field("pure_maximin", "Row's pure maximin value", level.pure_maximin),
+        number_field("mixed_maximin", "Row's mixed maximin value", level.mixed_maximin),
+        number_field("pure_minimax", "Row's pure minimax value", level.pure_minimax),
+    )
+    hint = "Cross out Column's payoffs, and treat what is left as a zero-sum game."
+    working = replace(explain_security(levels), steps=(level_step(level),))
+    return Problem(security_statement(game), fields, hint, working)

@@ -1,0 +1,87 @@
+"""The kinds of answer that an exercise can ask for, each with its way of marking."""
+
+from collections.abc import Callable, Collection, Sequence
+from fractions import Fraction
+
+from zerosum.matrix.game import MatrixGame
+from zerosum.matrix.solve import solve_matrix
+from zerosum.numbers import format_exact
+from zerosum.study.marking import Player, Verdict, check_strategy, strategy_verdict
+from zerosum.study.practice.model import Field
+from zerosum.study.steps import Explanation
+from zerosum.study.text import Text, counted, joined, text
+from zerosum.study.typed import read_names, read_number
+
+_RIGHT = Verdict("right", "Right.")
+
+
+def number_field(name: str, label: str, answer: Fraction) -> Field:
+    def judge(reply: str) -> Verdict:
+        typed = read_number(reply)
+        error = typed.numbers[0] - answer
+        if not error:
+            return _RIGHT
+        if abs(error) < typed.unit and (answer / typed.unit).denominator > 1:
+            return Verdict("rounded", text("Right, up to rounding: exactly, it is {}.", answer))
+        if typed.numbers[0] == -answer:
+            return Verdict("wrong", "Not quite: look again at the sign.")
+        return Verdict("wrong", f"No, that is too {'high' if error > 0 else 'low'}.")
+
+    return Field(name, label, "a number or a fraction", format_exact(answer), judge)
+
+
+def choice_field(
+    name: str, label: str, options: Sequence[str], best: Sequence[str], why: Callable[[int], Text]
+) -> Field:
+    """Any of the `best` is right. `why` says what is wrong with the option in that place."""
+
+    def judge(reply: str) -> Verdict:
+        chosen = read_names(reply, options)
+        for place in chosen:
+            if options[place] not in best:
+                return Verdict("wrong", ("No: ", why(place)))
+        others = [option for option in best if options.index(option) not in chosen]
+        tie = text("Right, and {} would do as well.", joined(others, "or"))
+        return Verdict("right", tie) if others else _RIGHT
+
+    return Field(name, label, f"one of {', '.join(options)}", " or ".join(best), judge)
+
+
+def set_field(
+    name: str, label: str, options: Sequence[str], answer: Collection[str], why_not: str
+) -> Field:
+    """All of `answer`, in any order. `why_not` follows the name of an option that is not in it."""
+
+    def judge(reply: str) -> Verdict:
+        chosen = [] if reply.strip().lower() == "none" else read_names(reply, options)
+        for place in chosen:
+            if options[place] not in answer:
+                return Verdict("wrong", f"No: {options[place]} {why_not}.")
+        if missing := len(answer) - len(chosen):
+            return Verdict("wrong", f"Not yet: {counted(missing, 'more', 'more')} to find.")
+        return _RIGHT
+
+    listed = ", ".join(option for option in options if option in answer)
+    return Field(name, label, "a list, with commas", listed, judge)
+
+
+def game_fields(
+    game: MatrixGame, working: Explanation, players: tuple[str, str] = ("Row", "Column")
+) -> tuple[Field, ...]:
+    """Both strategies and the value. The working supplies the model answers, not the marks."""
+    solution = solve_matrix(game, exact=True)
+
+    def strategy(player: Player, who: str, names: Sequence[str]) -> Field:
+        def judge(reply: str) -> Verdict:
+            return strategy_verdict(check_strategy(game, solution, player, reply))
+
+        mix = getattr(working, player)
+        answer = names[mix.index(1)] if 1 in mix else ", ".join(map(format_exact, mix))
+        form = f"probabilities for {', '.join(names)}, or one name"
+        return Field(player, f"An optimal strategy for {who}", form, answer, judge)
+
+    return (
+        strategy("row", players[0], game.row_names),
+        strategy("column", players[1], game.column_names),
+        number_field("value", "The value of the game", solution.value),
+    )

@@ -1,0 +1,44 @@
+"""A problem sheet and its answer key."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from zerosum.study.blocks import Items, Paragraph
+from zerosum.study.practice.model import Exercise
+from zerosum.study.steps import Chapter, Explanation
+
+
+def _title(number: int, exercise: Exercise) -> str:
+    return f"Problem {number}. {exercise.title}"
+
+
+def problems(exercises: Sequence[Exercise]) -> Chapter:
+    numbered = enumerate(exercises, 1)
+    return Chapter("Problems", [replace(e.statement, title=_title(n, e)) for n, e in numbered])
+
+
+def answers(exercises: Sequence[Exercise]) -> Chapter:
+    """The bare answers, for marking at a glance."""
+    listed = [
+        Explanation(
+            _title(number, exercise),
+            (),
+            opening=[
+                Items([f"{each.label}: {each.answer}" for each in exercise.fields], numbered=True),
+                Paragraph(f"To mark another answer: {command_for(exercise)}"),
+            ],
+        )
+        for number, exercise in enumerate(exercises, 1)
+    ]
+    return Chapter("Answer key", listed)
+
+
+def solutions(exercises: Sequence[Exercise]) -> Chapter:
+    numbered = enumerate(exercises, 1)
+    return Chapter(
+        "Worked solutions", [replace(e.solution, title=_title(n, e)) for n, e in numbered]
+    )
+
+
+def command_for(exercise: Exercise) -> str:
+    return f"zerosum practice {exercise.topic} --seed {exercise.seed}"

@@ -1,0 +1,133 @@
+"""Exercises on game trees."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from math import prod
+from typing import Any
+
+from zerosum.matrix.game import MatrixGame
+from zerosum.numbers import format_exact
+from zerosum.study.blocks import Block, Paragraph
+from zerosum.study.explaining import explain
+from zerosum.study.methods.bridge import cross, strategies_step
+from zerosum.study.practice.dice import Dice
+from zerosum.study.practice.fields import choice_field, game_fields, number_field, set_field
+from zerosum.study.practice.matrices import has_saddle, is_tidy
+from zerosum.study.practice.model import Field, Problem
+from zerosum.study.text import Text, text
+from zerosum.study.trees import outline, trace
+from zerosum.tree import GameTree, backward_induction, chance_node, max_node, min_node
+
+_MOVES = ("ABC", "abc", "xyz")
+
+
+def _alternating(widths: Sequence[int], leaves: Iterator[Any], depth: int = 0) -> Any:
+    if depth == len(widths):
+        return next(leaves)
+    moves = _MOVES[depth][: widths[depth]]
+    node = (max_node, min_node)[depth % 2]
+    return node({move: _alternating(widths, leaves, depth + 1) for move in moves})
+
+
+def _distinct_leaves(dice: Dice) -> GameTree:
+    widths = dice.choice([(3, 3), (2, 2, 2), (3, 2, 2)])
+    return GameTree(_alternating(widths, iter(dice.shuffled(range(1, prod(widths) + 8)))))
+
+
+def _question(tree: GameTree, task: Text) -> list[Block]:
+    return [Paragraph(("The payoffs are what MAX wins from MIN. ", task)), outline(tree)]
+
+
+def root_fields(tree: GameTree, values: Sequence[Any], label: str) -> tuple[Field, Field]:
+    """The best move at the root, and what the root is worth."""
+    root = tree.nodes[0]
+    worths = [values[child] for child in root.children]
+    best = [move for move, worth in zip(root.moves, worths, strict=True) if worth == values[0]]
+
+    def why(place: int) -> Text:
+        loss = values[0] - worths[place]
+        return text(
+            "{} is worth {}, which is {} less than the best.",
+            root.moves[place],
+            worths[place],
+            loss,
+        )
+
+    move = choice_field("move", "The best first move", root.moves, best, why)
+    return move, number_field("value", label, values[0])
+
+
+def _backing_up(tree: GameTree, method: str, task: str, hint: str, *more: Field) -> Problem:
+    fields = root_fields(tree, backward_induction(tree).values, "The value of the game")
+    return Problem(_question(tree, task), (*fields, *more), hint, explain(tree, method=method))
+
+
+def minimax(dice: Dice) -> Problem:
+    hint = (
+        "Start at the leaves. Write the least of its children at each node of MIN, "
+        "and the greatest at each node of MAX."
+    )
+    return _backing_up(_distinct_leaves(dice), "minimax", "Solve the tree by minimax.", hint)
+
+
+def alpha_beta(dice: Dice) -> Problem:
+    unseen: list[str] = []
+    while len(unseen) < 2:
+        tree = _distinct_leaves(dice)
+        seen = trace(tree, "alpha-beta").results
+        leaves = {
+            n: format_exact(node.payoff) for n, node in enumerate(tree.nodes) if not node.moves
+        }
+        unseen = [payoff for number, payoff in leaves.items() if number not in seen]
+    label = "The payoffs at the leaves that are never looked at"
+    pruned = set_field("pruned", label, list(leaves.values()), unseen, "is looked at")
+    hint = (
+        "Carry α, the most that MAX is sure of so far, and β, the least that MIN is sure of. "
+        "Leave a node as soon as α ≥ β there."
+    )
+    task = "Search the tree by alpha-beta, taking the moves in the order shown."
+    return _backing_up(tree, "alpha-beta", task, hint, pruned)
+
+
+def expectiminimax(dice: Dice) -> Problem:
+    def gamble() -> Any:
+        heads = dice.choice([Fraction(1, 2), Fraction(1, 3), Fraction(1, 4), Fraction(3, 4)])
+        first, second = (
+            min_node(dict(zip("ab", payoffs, strict=True))) for payoffs in dice.matrix(2, 2, -4, 12)
+        )
+        return chance_node({"heads": (heads, first), "tails": (1 - heads, second)})
+
+    tree = GameTree(max_node({"A": gamble(), "B": gamble()}))
+    hint = "Take MIN's least at each of its nodes, then weigh those by the coin's probabilities."
+    return _backing_up(tree, "expectiminimax", "Solve the tree by expectiminimax.", hint)
+
+
+def _bluffing(high: Fraction, ante: int, stake: int) -> GameTree:
+    def holding(sign: int) -> Any:
+        answer = min_node({"fold": ante, "call": sign * stake}, infoset="facing a bet")
+        return max_node({"check": sign * ante, "bet": answer})
+
+    return GameTree(chance_node({"high": (high, holding(1)), "low": (1 - high, holding(-1))}))
+
+
+def bridge(dice: Dice) -> Problem:
+    while True:
+        high = Fraction(dice.between(1, 3), dice.between(4, 6))
+        ante = dice.between(1, 6)
+        tree = _bluffing(high, ante, ante + dice.between(1, 8))
+        crossing = cross(tree)
+        board = crossing.whole
+        if not has_saddle(board.cells) and is_tidy(board.cells):
+            break
+    task = (
+        "MAX sees the card and MIN does not, so MIN must act alike at both nodes labelled "
+        "[facing a bet]. Write the tree as a matrix, and solve that."
+    )
+    plans = strategies_step(crossing).blocks
+    hint = (
+        "A cell is the average over the card, with both players following their plans. "
+        "Checking with a high card is dominated, which leaves a 2 × 2 game."
+    )
+    working = explain(tree, method="bridge")
+    fields = game_fields(MatrixGame(board.cells, board.rows, board.columns), working, board.players)
+    return Problem([*_question(tree, task), *plans], fields, hint, working)

@@ -1,0 +1,150 @@
+"""The working of `maximin`: each player's security level, and whether safe play is stable."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from zerosum.decision.security import SecurityLevel, SecurityLevels
+from zerosum.decision.table import lines_of, transposed
+from zerosum.matrix.game import NormalFormGame
+from zerosum.study.blocks import Block, Cell, Items, Paragraph, Table, marked
+from zerosum.study.decisions.nature import lottery, proof_table
+from zerosum.study.decisions.wording import labels
+from zerosum.study.size import MOST_CELLS, fits
+from zerosum.study.steps import Explanation, Step
+from zerosum.study.text import Text, joined, text, vector, with_decimal
+
+
+def explain_security(levels: SecurityLevels, *, brief: bool = False) -> Explanation:
+    """With `brief`, or past what can be followed by hand, only the last step."""
+    game, steps = levels.game, [_answer(levels)]
+    opening: list[Block] = []
+    if not brief and all(fits(level.table.shape) for level in levels.players):
+        opening = security_statement(game)
+        steps = [*map(level_step, levels.players), _stability_step(levels), *steps]
+    elif not brief:
+        too_long = f"This game is too large to work by hand (the limit is {MOST_CELLS} cells)."
+        opening = [Paragraph(too_long, "note")]
+    name = game.title or f"A {' × '.join(map(str, game.shape))} game"
+    return Explanation(f"{name}: security levels", tuple(steps), "maximin", opening=opening)
+
+
+def security_statement(game: NormalFormGame) -> list[Block]:
+    idea = (
+        "A player's security level is what they can make sure of even if everyone else acts "
+        "together against them. Only that player's own payoffs matter for it."
+    )
+    if len(game.players) != 2:
+        return [Paragraph(idea)]
+    rows: list[list[Cell]] = [
+        [name, *map(vector, zip(first, second, strict=True))]
+        for name, first, second in zip(game.strategies[0], *game.payoffs, strict=True)
+    ]
+    caption = text(
+        "Each cell holds the payoff to {}, who picks the row, then to {}:", *game.players
+    )
+    return [Paragraph(idea), Table(["", *game.strategies[1]], rows, caption)]
+
+
+def _actions(level: SecurityLevel) -> tuple[str, ...]:
+    return labels(level.table.row_names, "action")
+
+
+def level_step(level: SecurityLevel) -> Step:
+    actions, replies, lines = level.table.row_names, level.table.column_names, lines_of(level.table)
+    plain: list[list[Cell]] = [[action, *line] for action, line in zip(actions, lines, strict=True)]
+    rows: list[list[Cell]] = [
+        [*cells, marked(min(line), "star", min(line) == level.pure_maximin)]
+        for cells, line in zip(plain, lines, strict=True)
+    ]
+    greatest = [
+        marked(top, "box", top == level.pure_minimax) for top in map(max, transposed(lines))
+    ]
+    extremes = Table(
+        ["", *replies, "Min"],
+        [*rows, ["Max", *greatest, ""]],
+        text("The payoffs to {}, with a column for whatever the others may do:", level.name),
+        {"star": "pure maximin", "box": "pure minimax"},
+        margin_rows=1,
+        margin_columns=1,
+    )
+    pure = text(
+        "Playing {} makes sure of {}, the **pure maximin** value. If the others must show their "
+        "hand first, they can hold {} to {}, the **pure minimax** value.",
+        *(joined(labels(level.safest, "action"), "or"), level.pure_maximin),
+        *(level.name, level.pure_minimax),
+    )
+    blocks = [extremes, Paragraph(pure), *_mixing(level, Table(["", *replies], plain))]
+    return Step(text("What {} can make sure of", level.name), blocks, "security", level)
+
+
+def _mixing(level: SecurityLevel, plain: Table) -> Iterator[Block]:
+    if level.pure_maximin == level.pure_minimax:
+        squeezed = "The **mixed maximin** value lies between the two, so it is {} as well."
+        yield Paragraph(text(squeezed, level.mixed_maximin))
+        return
+    yield Paragraph("To see what mixing adds, solve this table as a zero-sum game:")
+    yield proof_table(plain, lines_of(level.table), level.mixed, ("Own mix", "Others' mix"))
+    yield Paragraph(
+        text(
+            "The own mix averages at least {} against every column, and the others' mix allows no "
+            "row more. So that is the **mixed maximin** value.",
+            with_decimal(level.mixed_maximin),
+        )
+    )
+
+
+def _against_safe_play(levels: SecurityLevels, level: SecurityLevel) -> Sequence[Fraction]:
+    """What each of the player's actions earns while all the others play their maximin mixes."""
+    joint: Any = np.array([Fraction(1)])
+    for other in levels.players:
+        if other is not level:
+            joint = np.outer(joint, other.mixed.row).ravel()
+    return list(level.table.fractions @ joint)
+
+
+def _stability_step(levels: SecurityLevels) -> Step:
+    rows: list[list[Cell]] = []
+    gains = []
+    for level in levels.players:
+        earned = _against_safe_play(levels, level)
+        now, top = level.mixed.row @ earned, max(earned)
+        replies = (name for name, e in zip(_actions(level), earned, strict=True) if e == top)
+        gains.append(top - now)
+        rows.append([level.name, now, joined(replies, "or"), top, gains[-1]])
+    blocks: list[Block] = [
+        Paragraph("Let everyone play the maximin strategy found above. Would anyone switch?"),
+        Table(["Player", "Gets", "Best reply", "Would get", "Gain"], rows, margin_columns=1),
+        Paragraph(_stability(levels.game, not any(gains))),
+    ]
+    return Step("Is playing safe an equilibrium?", blocks, "stability", tuple(gains))
+
+
+def _stability(game: NormalFormGame, stable: bool) -> Text:
+    if not stable:
+        return text(
+            "Switching pays, so these maximin strategies are **not a Nash equilibrium**. "
+            "In a two-player zero-sum game that could not happen."
+        )
+    verdict = text("Nobody gains, so these maximin strategies are **a Nash equilibrium**. ")
+    if len(game.players) == 2 and len(set((game.payoffs[0] + game.payoffs[1]).flat)) == 1:
+        return verdict, "With two players and a constant sum, they always are."
+    return verdict, "In a game like this they need not be, and other equilibria may pay more."
+
+
+def _answer(levels: SecurityLevels) -> Step:
+    rows: list[list[Cell]] = [
+        [level.name, level.pure_maximin, with_decimal(level.mixed_maximin), level.pure_minimax]
+        for level in levels.players
+    ]
+    advice = [
+        text(
+            "{} makes sure of {} by playing {}.",
+            *(level.name, level.mixed_maximin, lottery(_actions(level), tuple(level.mixed.row))),
+        )
+        for level in levels.players
+    ]
+    header = ["Player", "Pure maximin", "Mixed maximin", "Pure minimax"]
+    return Step("Security levels", [Table(header, rows), Items(advice)], "answer")
