@@ -12,6 +12,7 @@ import scipy.sparse
 from markdown_it import MarkdownIt
 
 import zerosum as zs
+from zerosum.decision.deciding import decide
 from zerosum.study.blocks import Outline, Paragraph, Table
 from zerosum.study.explaining import explain
 from zerosum.study.notebook import to_html
@@ -117,6 +118,12 @@ def test_games_and_results_show_themselves():
     assert "fold with 1/3" in notebook_text(zs.solve(tree, exact=True))
     assert "The routes agree" in notebook_text(zs.bridge.confirm(tree))
     assert to_html(object()) is None
+
+
+def test_a_decision_shows_its_summary_and_explains_in_full():
+    decision = decide([[200, -180], [100, -20], [0, 0]])
+    assert "Laplace" in notebook_text(decision)
+    assert len(notebook_text(explain(decision))) > 2 * len(notebook_text(decision))
 
 
 def test_large_things_are_summarised():

@@ -17,6 +17,7 @@ from zerosum.study.checking import answer, check_step, negation_step, statement
 from zerosum.study.choosing import simplest_method, simplest_tree_method
 from zerosum.study.methods import Method, MisfitError, find_method
 from zerosum.study.methods.bridge import cross, strategies_step
+from zerosum.study.results import explain_result
 from zerosum.study.route import teachers_route
 from zerosum.study.size import BY_HAND, MOST_NODES, check_digits, check_shape, too_many_nodes
 from zerosum.study.steps import Explanation, Step
@@ -40,7 +41,7 @@ def explain(
 
     Args:
         game: A matrix as for `solve`, a `GameTree`, or a game given by its rules. To a method
-            for trees, nested lists are a tree.
+            for trees, nested lists are a tree. Or a result of `decide` or `maximin`.
         method: "auto" takes the simplest route. For a matrix: "saddle", "dominance",
             "indifference", "graphical", "simplex", "fictitious-play" or "nash". For a tree:
             "minimax", "alpha-beta", "expectiminimax" or "bridge".
@@ -56,6 +57,10 @@ def explain(
     options = {} if rounds is None else {"rounds": rounds}
     if options.keys() - chosen.options:
         raise InputError("rounds are for the method fictitious-play")
+    if working := explain_result(game):
+        if method != "auto" or minimize or position is not None:
+            raise InputError("a result of decide or maximin has one working, and takes no options")
+        return working
     if is_sequential(game) or (chosen.takes == "tree" and isinstance(game, list | tuple)):
         return _explain_sequential(game, method, minimize, position, options)
     if position is not None:

@@ -11,6 +11,7 @@ from zerosum.matrix.payoffs import as_fractions
 from zerosum.matrix.solution import Solution
 from zerosum.study.blocks import Block, Cell, Items, Paragraph, Table
 from zerosum.study.render.html import for_notebook, fragment
+from zerosum.study.results import explain_result
 from zerosum.study.steps import Rendered
 from zerosum.study.text import Strong, Text, counted, joined, rounded, text
 from zerosum.study.trees import outline
@@ -24,6 +25,7 @@ _LONGEST_FRACTION = 10**24
 
 def to_html(shown: object) -> str | None:
     """HTML for a notebook, or None for a type that has none."""
+    shown = explain_result(shown, brief=True) or shown
     if isinstance(shown, Rendered):
         return shown._repr_html_()
     blocks = blocks_of(shown)

@@ -55,19 +55,19 @@ def set_title(ax: Axes, title: str, summary: str) -> None:
     ax.set_title(heading, loc="left", fontsize=11, color=INK, pad=10, **PLAIN)
 
 
-def label_ends(ax: Axes, labels: Sequence[tuple[float, str, str]]) -> None:
-    """Write each (height, words, colour) beside the right edge, moved apart where they crowd."""
+def label_ends(ax: Axes, labels: Sequence[tuple[float, str]]) -> None:
+    """Write each (height, words) beside the right edge, moved apart where they crowd."""
     bottom, top = ax.get_ylim()
     gap = min(0.052, 1 / max(len(labels), 1))
     ordered = sorted(labels, key=lambda label: label[0])
-    places = [(height - bottom) / (top - bottom) for height, _, _ in ordered]
+    places = [(height - bottom) / (top - bottom) for height, _ in ordered]
     for k in range(1, len(places)):
         places[k] = max(places[k], places[k - 1] + gap)
     for k in reversed(range(len(places))):
         places[k] = min(places[k], places[k + 1] - gap if k + 1 < len(places) else 1)
-    for place, (_, words, colour) in zip(places, ordered, strict=True):
+    for place, (_, words) in zip(places, ordered, strict=True):
         height, beside = bottom + place * (top - bottom), ax.get_yaxis_transform()
-        ax.text(1.015, height, words, transform=beside, va="center", color=colour, **PLAIN)
+        ax.text(1.015, height, words, transform=beside, va="center", color=INK, **PLAIN)
 
 
 def tidy(ax: Axes) -> None:

@@ -1,6 +1,7 @@
 """The lines of a game in which a player has two strategies, their envelope and its optimum."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from matplotlib.axes import Axes
 
@@ -48,15 +49,17 @@ def draw_lines(ax: Axes, found: Envelope, names: Sequence[str], edge: str) -> No
     """Each line with its name at its right end, and the envelope over them."""
     on_edge = {found.lines[piece.line] for piece in found.pieces}
     few = len(names) <= _MOST_LABELS
-    labels: list[tuple[float, str, str]] = []
+    ending: dict[Fraction, list[tuple[Fraction, str]]] = {}
     for words, line in zip(names, found.lines, strict=True):
         used = line in on_edge
         colour = INK if used else GREY if few else PALE
         ax.plot([0, 1], [*map(float, line)], color=colour, linewidth=1.2 if used else 0.7)
-        if few or (used and len(labels) < _MOST_LABELS):
-            labels.append((float(line.end), name(words), INK if used else GREY))
+        if few or (used and len(ending) < _MOST_LABELS):
+            ending.setdefault(line.end, []).append((-line.start, name(words)))
     points, heights = ([*map(float, side)] for side in zip(*found.corners, strict=True))
     ax.plot(points, heights, color=BLUE, linewidth=4, solid_capstyle="round", label=edge)
     ax.set(xlim=(0, 1), ylim=ax.get_ylim())
-    canvas.label_ends(ax, labels)
+    # Lines that end together share a label, which names the upper one first.
+    shared = {end: ", ".join(words for _, words in sorted(met)) for end, met in ending.items()}
+    canvas.label_ends(ax, [(float(end), name(words, 32)) for end, words in shared.items()])
     canvas.tidy(ax)

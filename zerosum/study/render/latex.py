@@ -52,6 +52,7 @@ _SYMBOLS = {
     "÷": r"\div ",
     "Σ": r"\sum ",
 }
+_LONGEST_UNBROKEN = 10
 _ROWS_A_PAGE = 30
 _WIDEST_TABLE = 120
 _DEEPEST_INDENT = 16
@@ -79,7 +80,18 @@ def _inline(content: Text) -> str:
         case Strong():
             return rf"\textbf{{\boldmath {_inline(content.content)}}}"
         case _:
-            return rf"\({_formula(content)}\)"
+            return rf"\({_breakable(content)}\)"
+
+
+def _breakable(content: Text) -> str:
+    """TeX will not break a line at a formula's commas unless it is told that it may."""
+    if isinstance(content, Math) and len(content.parts) > _LONGEST_UNBROKEN:
+        runs = (
+            r",\allowbreak " if part == Notation(", ") else _formula(Math((part,)))
+            for part in content.parts
+        )
+        return "".join(runs)
+    return _formula(content)
 
 
 def _formula(content: Text) -> str:
