@@ -1,6 +1,7 @@
 """`zerosum decide`: the decision criteria side by side, or a decision tree rolled back."""
 
 import re
+from collections.abc import Callable
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -70,7 +71,7 @@ def command(
 def _options(game: Any, minimize: bool, **typed: str | None) -> dict[str, Any]:
     from zerosum.study.typed import read_number
 
-    readers = {
+    readers: dict[str, Callable[[str], Any]] = {
         "alpha": lambda text: read_number(text).numbers[0],
         "prior": lambda text: _prior(text, getattr(game, "shape", (0,))[-1]),
         "likelihoods": _table,
@@ -96,7 +97,9 @@ def _table(text: str) -> Any:
 
 
 def _names_a_family(text: str) -> bool:
-    return re.fullmatch(r"[A-Za-z-]{2,30}(:.{0,40})?", text) is not None and not Path(text).exists()
+    """Whether this is one line with letters in it that is not the name of a file."""
+    words = re.fullmatch(r"(?=.*[A-Za-z])[^;\n]{1,60}", text)
+    return bool(words) and not Path(text).exists() and not Path(text).suffix[1:].isalpha()
 
 
 def _draw(decision: "Decision", path: str) -> None:

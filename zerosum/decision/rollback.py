@@ -8,6 +8,7 @@ from zerosum.decision.table import expectation
 from zerosum.decision.utility import Amount, Utility, are_tied
 from zerosum.errors import InputError
 from zerosum.notebook import Displayed
+from zerosum.numbers import to_fraction
 from zerosum.tree.induction import require_perfect_information
 from zerosum.tree.model import GameTree
 
@@ -89,7 +90,7 @@ def roll_back(tree: GameTree, minimize: bool, utility: Utility | None) -> Rollba
         if node.kind == "chance" and utility:
             values[number] = utility.equivalent(node.probabilities, below)
         elif node.kind == "chance":
-            values[number] = expectation(node.probabilities, map(Fraction, below))
+            values[number] = expectation(node.probabilities, map(to_fraction, below))
         elif below:
             values[number] = min(below) if minimize or node.kind == "min" else max(below)
         elif utility:

@@ -103,7 +103,7 @@ def _prior_place(names: Sequence[str], lines: Lines) -> int | None:
 
 
 def is_distribution(weights: Sequence[Fraction]) -> bool:
-    return min(weights) >= 0 and abs(sum(weights) - 1) <= _ROUNDING
+    return min(weights) >= 0 and abs(sum(weights, Fraction(-1))) <= _ROUNDING
 
 
 def read_distribution(given: Any, names: Sequence[str], what: str) -> Line:

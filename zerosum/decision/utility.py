@@ -21,7 +21,8 @@ Amount = Fraction | float
 
 _TIE = 1e-12
 """As a share of the amounts compared: a curve is computed in floats."""
-_HALVINGS = 200
+_DIGITS = 13
+"""Those of a certainty equivalent that are not noise."""
 
 
 @dataclass(frozen=True)
@@ -81,22 +82,30 @@ class Curve:
         """By bisection between the worst outcome and the best."""
         pairs = zip(probabilities, payoffs, strict=True)
         gamble = sorted(((x, p) for p, x in pairs if p), key=lambda pair: self.sign * pair[0])
-        if any(self(worse) > self(better) for (worse, _), (better, _) in pairwise(gamble)):
+        utilities = [self(payoff) for payoff, _ in gamble]
+        if utilities != sorted(utilities):
             raise InputError("a utility function must rise with the gain, and this one falls")
-        utility: Callable[[Amount], float] = self
-        self(gamble[0][0])  # a sure thing is checked too
         worse, better = float(gamble[0][0]), float(gamble[-1][0])
-        if self.family == "exponential":
-            # Its choices ignore a shift, and far from 0 it is too flat to invert.
-            origin = worse if self.parameter > 0 else better
-            utility = lambda payoff: self(payoff - origin)  # noqa: E731
-        target = math.fsum(float(p) * utility(payoff) for payoff, p in gamble)
-        for _ in range(_HALVINGS):
-            middle = worse / 2 + better / 2
-            if middle in (worse, better):
-                break
+        if worse == better:
+            return worse
+        places = _DIGITS - math.ceil(math.log10(max(abs(worse), abs(better))))
+        utility = self._rescaled(worse, better)
+        target = math.fsum(float(p) * utility(float(payoff)) for payoff, p in gamble)
+        while (middle := worse / 2 + better / 2) not in (worse, better):
             worse, better = (middle, better) if utility(middle) < target else (worse, middle)
-        return better
+        return round(better, places) + 0.0
+
+    def _rescaled(self, worse: float, better: float) -> Callable[[float], float]:
+        """The same preferences from a nearer origin: far from 0, a curve is too flat to invert."""
+        if self.family == "exponential":
+            origin = worse if self.parameter > 0 else better
+            return lambda payoff: self(payoff - origin)
+        wealth = float(self.parameter) + self.sign * worse
+        if self.family == "log":
+            return lambda payoff: math.log1p(abs(payoff - worse) / wealth)
+        if self.family == "sqrt" and wealth > 0:
+            return lambda payoff: math.expm1(math.log1p(abs(payoff - worse) / wealth) / 2)
+        return self
 
 
 Utility = Points | Curve

@@ -12,7 +12,7 @@ from zerosum.matrix.game import MatrixGame
 from zerosum.matrix.solution import Solution
 from zerosum.matrix.solve import solve_matrix
 from zerosum.numbers import format_decimal, format_exact
-from zerosum.study.text import Text, rounded, text, vector, with_decimal
+from zerosum.study.text import Text, rounded, text, vector
 from zerosum.study.typed import Typed, find_name, read_numbers
 
 Player = Literal["row", "column"]
@@ -23,6 +23,7 @@ _FLOAT_TOLERANCE = 1e-9
 """As a share of the payoff range, where the game was solved in floats."""
 _WITHIN_A_UNIT = Fraction(99, 100)
 _LONGEST_QUOTED = 12
+_LONGEST_DENOMINATOR = 100
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class StrategyCheck:
 
     @property
     def loss(self) -> Fraction | float:
-        return abs(self.value - self.guarantee)
+        return max(self.value - self.guarantee, self.guarantee - self.value)
 
     @property
     def status(self) -> Status:
@@ -123,8 +124,13 @@ def _optimal_near(margins: Any, typed: Typed) -> Mix | None:
 
 
 def _amount(value: Fraction | float) -> Text:
-    short = isinstance(value, Fraction) and value.denominator < 1000
-    return with_decimal(Fraction(value)) if short else rounded(value, 6)
+    if isinstance(value, Fraction) and value.denominator < _LONGEST_DENOMINATOR:
+        return value
+    return (
+        rounded(value, 6)
+        if value == Fraction(format_decimal(value))
+        else ("about ", rounded(value, 6))
+    )
 
 
 def strategy_verdict(check: StrategyCheck) -> Verdict:
@@ -136,13 +142,13 @@ def strategy_verdict(check: StrategyCheck) -> Verdict:
         proof = text(f"whatever the reply, it {bound} {{}}, the value.", _amount(check.value))
         within = "" if isinstance(check.value, Fraction) else " to within 1e-9 of the payoff range"
         return Verdict("right", (f"Right. This strategy is optimal{within}: ", proof))
-    exploit = text(
-        f"the reply {{}} exploits it. Against that it {verb} {{}}, which is {{}} "
-        f"{'less' if maximises else 'more'} than an optimal strategy would.",
-        *(check.reply, _amount(check.guarantee), _amount(check.loss)),
-    )
     if not check.nearby:
-        return Verdict("wrong", ("Not optimal: ", exploit))
+        exploit = text(
+            f"Not optimal: the reply {{}} exploits it. Against {{}} your strategy {verb} {{}}, "
+            f"which is {{}} {'less' if maximises else 'more'} than the value.",
+            *(check.reply, check.reply, _amount(check.guarantee), _amount(check.loss)),
+        )
+        return Verdict("wrong", exploit)
     exact = vector(check.nearby) if len(check.nearby) <= _LONGEST_QUOTED else "strategy"
     kindly = text(
         "Right, up to rounding: these decimals are next to the optimal {}. Taken exactly as typed "

@@ -11,12 +11,17 @@ from zerosum.study.decisions.wording import grid, labels, noun, number, result
 from zerosum.study.steps import Step
 from zerosum.study.text import Text, joined, text
 
+_MOST_NAMED = 12
+
 
 def lottery(names: tuple[str, ...], mix: tuple[Fraction, ...]) -> Text:
     """`Small`, or `Small with probability 1/3 and Large with 2/3`."""
-    (name, weight), *others = (pair for pair in zip(names, mix, strict=True) if pair[1])
-    if not others:
-        return name
+    used = [pair for pair in zip(names, mix, strict=True) if pair[1]]
+    if len(used) == 1:
+        return used[0][0]
+    if len(used) > _MOST_NAMED:
+        return f"a mix of {len(used):,}, too many to list here"
+    (name, weight), *others = used
     rest = (text("{} with {}", *pair) for pair in others)
     return joined([text("{} with probability {}", name, weight), *rest])
 

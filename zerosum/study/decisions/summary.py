@@ -39,7 +39,7 @@ def criterion_name(decision: Decision, key: str) -> Text:
 def summary_step(decision: Decision) -> Step:
     table, criteria = decision.table, decision.criteria
     blocks: list[Block] = []
-    if len(table.actions) <= MOST_STRATEGIES:
+    if listed := len(table.actions) <= MOST_STRATEGIES:
         scores = zip(table.actions, *map(starred, criteria.values()), strict=True)
         header = ["", *(key.capitalize() for key in criteria)]
         blocks.append(Table(header, list(scores), legend={"star": "the choice"}))
@@ -47,10 +47,13 @@ def summary_step(decision: Decision) -> Step:
         [criterion_name(decision, key), either(criterion.best), result(criterion.value)]
         for key, criterion in criteria.items()
     ]
+    if decision.utility:
+        top = number(max(decision.utility.expected_utilities))
+        rows.append(["Expected utility", either(decision.utility.best), top])
     blocks += [Table(["Criterion", "Choice", "Score"], rows), Items(_remarks(decision))]
     if decision.sample:
         blocks.append(rule_table(table, decision.sample))
-    if decision.utility:
+    if decision.utility and listed:
         blocks.append(equivalents_table(table, decision.utility))
     return Step("The criteria side by side", blocks, "answer")
 
@@ -61,8 +64,8 @@ def _remarks(decision: Decision) -> list[Text]:
         remarks.append(text("Hurwicz's choice changes at $α$ = {}.", joined(switches)))
     for name, mixed in (("maximin", decision.mixed_maximin), ("regret", decision.mixed_regret)):
         remark = text(
-            f"Randomised {name}, {{}}: choose {{}}. The least favourable prior is {{}}.",
-            *(result(mixed.value), chosen_mix(table, mixed), hostile_prior(table, mixed)),
+            f"Randomised {name} chooses {{}}, and scores {{}}. The least favourable prior is {{}}.",
+            *(chosen_mix(table, mixed), result(mixed.value), hostile_prior(table, mixed)),
         )
         remarks.append(remark)
     if decision.evpi is not None:

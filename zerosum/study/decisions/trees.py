@@ -101,15 +101,16 @@ def _answer(rollback: Rollback) -> Step:
     measure = "certainty equivalent" if rollback.utility else f"expected {kind}"
     verdict = text(f"**The best {measure} is {{}}.**", result(rollback.value))
     blocks: list[Block] = [Paragraph(verdict, "answer")]
-    plan = [_advice(rollback, at) for at in rollback.choices]
-    if len(plan) > _MOST_LISTED:
-        plan[_MOST_LISTED:] = [f"There are {len(plan) - _MOST_LISTED:,} more choices after these."]
+    choices = rollback.choices
+    plan = [_advice(rollback, at) for at in choices[:_MOST_LISTED]]
+    if len(choices) > _MOST_LISTED:
+        plan.append(f"There are {len(choices) - _MOST_LISTED:,} more choices after these.")
     if plan:
         blocks.append(Items(plan))
     outcomes = rollback.outcomes
     if 1 < len(outcomes) <= _MOST_LISTED:
         rows: list[list[Cell]] = [["Probability", *alike(list(outcomes.values()))]]
-        tied = any(len(rollback.best_children(at)) > 1 for at in rollback.choices)
+        tied = any(len(rollback.best_children(at)) > 1 for at in choices)
         caption = f"The risk profile{', taking the first branch in a tie' * tied}:"
         blocks.append(Table([kind.capitalize(), *map(number, outcomes)], rows, caption))
     return Step("Answer", blocks, "answer")

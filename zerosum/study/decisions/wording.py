@@ -12,6 +12,7 @@ from zerosum.study.text import Math, Text, joined, math, rounded, separated, wit
 
 _MOST_PLACES = 4
 _MOST_DIGITS = 12
+_LONGEST = 10**12
 
 
 def _is_short_decimal(value: Fraction) -> bool:
@@ -34,10 +35,10 @@ def alike(values: Sequence[Fraction]) -> list[Text]:
 
 
 def result(value: Amount) -> Text:
-    """`number`, with a decimal beside a fraction."""
+    """`number`, with a decimal beside a fraction, or in place of one too long to read."""
     if isinstance(value, float) or _is_short_decimal(value):
         return number(value)
-    return with_decimal(value)
+    return with_decimal(value) if value.denominator < _LONGEST else math("≈ {}", rounded(value, 6))
 
 
 def operand(value: Amount) -> Math:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise, permutations
 from typing import Any
 
@@ -18,7 +19,7 @@ from zerosum.study.practice.dice import Dice
 from zerosum.study.practice.fields import choice_field, number_field
 from zerosum.study.practice.matrices import has_saddle, is_tidy
 from zerosum.study.practice.model import Field, Problem
-from zerosum.study.practice.trees import root_fields
+from zerosum.study.practice.trees import first_move_field
 from zerosum.study.security import explain_security, level_step, security_statement
 from zerosum.study.steps import Explanation
 from zerosum.study.text import Text, text
@@ -32,6 +33,7 @@ _SCORES = {
     "regret": ("minimax regret", "greatest regret"),
     "expected": ("expected value", "expected payoff"),
 }
+_amount = partial(number_field, decimal=True)
 
 
 def _table(dice: Dice, actions: int, states: int, scale: int = 1) -> MatrixGame:
@@ -87,8 +89,8 @@ def expected_value(dice: Dice) -> Problem:
     decision = decide(_table(dice, 3, 3, 10), prior=_tenths(dice, 3))
     fields = (
         _choice(decision, "expected"),
-        number_field("value", "Its expected payoff", decision.criteria["expected"].value),
-        number_field("evpi", "The value of perfect information", decision.evpi or Fraction(0)),
+        _amount("value", "Its expected payoff", decision.criteria["expected"].value),
+        _amount("evpi", "The value of perfect information", decision.evpi or Fraction(0)),
     )
     hint = (
         "Weigh each row by the probabilities. Then weigh the best entry of each column in the "
@@ -108,9 +110,9 @@ def sample_information(dice: Dice) -> Problem:
         if sample and sample.evsi and all(share.denominator <= 12 for share in posteriors):
             break
     fields = (
-        number_field("signal", "The probability of the signal Good", sample.signals[0].probability),
+        _amount("signal", "The probability of the signal Good", sample.signals[0].probability),
         number_field("posterior", "The probability of S1 after the signal Good", posteriors[0]),
-        number_field("evsi", "The value of the sample information", sample.evsi),
+        _amount("evsi", "The value of the sample information", sample.evsi),
     )
     hint = (
         "Multiply each prior by the signal's likelihood, and rescale to a sum of 1. Find the best "
@@ -138,7 +140,10 @@ def decision_tree(dice: Dice) -> Problem:
     }
     tree = GameTree(max_node(options))
     rollback = decide(tree)
-    fields = root_fields(tree, rollback.values, "Its expected payoff")
+    fields = (
+        first_move_field(tree, rollback.values),
+        _amount("value", "Its expected payoff", Fraction(rollback.value)),
+    )
     hint = "Start with the last gamble, and settle whether to retry before you value developing."
     question = [*tree_statement(tree, False), Paragraph("Roll the tree back.")]
     return Problem(question, fields, hint, explain_decision(rollback))

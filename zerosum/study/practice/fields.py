@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from zerosum.matrix.game import MatrixGame
 from zerosum.matrix.solve import solve_matrix
-from zerosum.numbers import format_exact
+from zerosum.numbers import format_decimal, format_exact
 from zerosum.study.marking import Player, Verdict, check_strategy, strategy_verdict
 from zerosum.study.practice.model import Field
 from zerosum.study.steps import Explanation
@@ -15,7 +15,9 @@ from zerosum.study.typed import read_names, read_number
 _RIGHT = Verdict("right", "Right.")
 
 
-def number_field(name: str, label: str, answer: Fraction) -> Field:
+def number_field(name: str, label: str, answer: Fraction, *, decimal: bool = False) -> Field:
+    """With `decimal`, the model answer is written as one where that is exact."""
+
     def judge(reply: str) -> Verdict:
         typed = read_number(reply)
         error = typed.numbers[0] - answer
@@ -27,7 +29,10 @@ def number_field(name: str, label: str, answer: Fraction) -> Field:
             return Verdict("wrong", "Not quite: look again at the sign.")
         return Verdict("wrong", f"No, that is too {'high' if error > 0 else 'low'}.")
 
-    return Field(name, label, "a number or a fraction", format_exact(answer), judge)
+    written = format_decimal(answer)
+    if not decimal or Fraction(written) != answer:
+        written = format_exact(answer)
+    return Field(name, label, "a number or a fraction", written, judge)
 
 
 def choice_field(

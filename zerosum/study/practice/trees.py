@@ -38,8 +38,7 @@ def _question(tree: GameTree, task: Text) -> list[Block]:
     return [Paragraph(("The payoffs are what MAX wins from MIN. ", task)), outline(tree)]
 
 
-def root_fields(tree: GameTree, values: Sequence[Any], label: str) -> tuple[Field, Field]:
-    """The best move at the root, and what the root is worth."""
+def first_move_field(tree: GameTree, values: Sequence[Any]) -> Field:
     root = tree.nodes[0]
     worths = [values[child] for child in root.children]
     best = [move for move, worth in zip(root.moves, worths, strict=True) if worth == values[0]]
@@ -53,12 +52,15 @@ def root_fields(tree: GameTree, values: Sequence[Any], label: str) -> tuple[Fiel
             loss,
         )
 
-    move = choice_field("move", "The best first move", root.moves, best, why)
-    return move, number_field("value", label, values[0])
+    return choice_field("move", "The best first move", root.moves, best, why)
 
 
 def _backing_up(tree: GameTree, method: str, task: str, hint: str, *more: Field) -> Problem:
-    fields = root_fields(tree, backward_induction(tree).values, "The value of the game")
+    values = backward_induction(tree).values
+    fields = (
+        first_move_field(tree, values),
+        number_field("value", "The value of the game", values[0]),
+    )
     return Problem(_question(tree, task), (*fields, *more), hint, explain(tree, method=method))
 
 
