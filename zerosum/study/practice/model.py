@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from zerosum.errors import InputError
-from zerosum.study.blocks import Block, Items
+from zerosum.study.blocks import Block, Items, Paragraph
 from zerosum.study.marking import Verdict
 from zerosum.study.steps import Explanation
 
@@ -48,7 +48,7 @@ class Exercise(Problem):
     def statement(self) -> Explanation:
         """The question with a list of what to find, ready for any of the four formats."""
         asked = Items([f"{each.label}." for each in self.fields], numbered=True)
-        return Explanation(self.title, (), opening=[*self.question, asked])
+        return Explanation(self.title, (), opening=[*self.question, Paragraph("Find:"), asked])
 
 
 def mark(exercise: Problem, replies: Mapping[str, str]) -> dict[str, Verdict]:

@@ -1,11 +1,13 @@
 """A problem sheet and its answer key."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from zerosum.study.blocks import Items, Paragraph
-from zerosum.study.practice.model import Exercise
+from zerosum.study.practice.model import Exercise, Field
 from zerosum.study.steps import Chapter, Explanation
+from zerosum.study.text import Text, math
 
 
 def _title(number: int, exercise: Exercise) -> str:
@@ -17,6 +19,11 @@ def problems(exercises: Sequence[Exercise]) -> Chapter:
     return Chapter("Problems", [replace(e.statement, title=_title(n, e)) for n, e in numbered])
 
 
+def _answered(field: Field) -> Text:
+    numeric = re.fullmatch(r"[-\d./, ]+", field.answer)
+    return field.label, ": ", math(field.answer.replace("-", "−")) if numeric else field.answer
+
+
 def answers(exercises: Sequence[Exercise]) -> Chapter:
     """The bare answers, for marking at a glance."""
     listed = [
@@ -24,8 +31,8 @@ def answers(exercises: Sequence[Exercise]) -> Chapter:
             _title(number, exercise),
             (),
             opening=[
-                Items([f"{each.label}: {each.answer}" for each in exercise.fields], numbered=True),
-                Paragraph(f"To mark another answer: {command_for(exercise)}"),
+                Items([_answered(each) for each in exercise.fields], numbered=True),
+                Paragraph(f"To mark another answer: {_command(exercise)}"),
             ],
         )
         for number, exercise in enumerate(exercises, 1)
@@ -40,5 +47,5 @@ def solutions(exercises: Sequence[Exercise]) -> Chapter:
     )
 
 
-def command_for(exercise: Exercise) -> str:
+def _command(exercise: Exercise) -> str:
     return f"zerosum practice {exercise.topic} --seed {exercise.seed}"
