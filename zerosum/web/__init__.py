@@ -1,0 +1,1 @@
+"""The study page: a thin face on the library, served on this computer alone."""

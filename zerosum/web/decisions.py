@@ -1,0 +1,46 @@
+"""The Decide view: a table under every criterion."""
+
+from zerosum.decision.deciding import Decision, decide
+from zerosum.numbers import format_exact
+from zerosum.progress import Progress
+from zerosum.study.envelope import Line, envelope
+from zerosum.web.typed import Answer, Table, Text, Texts, Typed, check_digits, exact, read_number
+
+
+class Choice(Typed):
+    table: Table
+    alpha: Text = "1/2"
+    prior: Texts | None = None
+
+    def decide(self) -> Decision:
+        prior = self.prior and [read_number(share, field="prior") for share in self.prior]
+        check_digits(prior or [])
+        alpha = read_number(self.alpha, field="alpha")
+        return decide(self.table.game(), alpha=alpha, prior=prior, minimize=self.table.minimize)
+
+
+def compare(choice: Choice, progress: Progress) -> Answer:
+    found = choice.decide()
+    table, mixed = found.table, found.mixed_maximin
+    lines = [Line(table.worst(line), table.best(line)) for line in table.payoffs]
+    return {
+        "actions": table.actions,
+        "states": table.states,
+        "criteria": {
+            name: {"scores": exact(each.scores), "best": [*map(table.actions.index, each.best)]}
+            for name, each in found.criteria.items()
+        },
+        "regrets": [exact(line) for line in found.regrets],
+        "hurwicz": {
+            "lines": [exact(line) for line in lines],
+            "corners": [exact(corner) for corner in envelope(lines, lower=table.minimize).corners],
+            "ranges": [[*exact((r.start, r.end)), r.best] for r in found.hurwicz_ranges],
+        },
+        "prior": found.prior and exact(found.prior),
+        "evpi": None if found.evpi is None else format_exact(found.evpi),
+        "mixed": {
+            "value": format_exact(mixed.value),
+            "actions": exact(mixed.row),
+            "states": exact(mixed.column),
+        },
+    }

@@ -1,0 +1,94 @@
+"""The Matrix view: a game's solution, a student's own mix, and the check against nashpy."""
+
+import math
+from typing import Literal
+
+import numpy as np
+
+from zerosum import nash
+from zerosum.matrix.certificate import read_mix
+from zerosum.matrix.dominance import dominance
+from zerosum.matrix.pure import pure_analysis
+from zerosum.matrix.solve import solve_matrix
+from zerosum.numbers import format_exact
+from zerosum.progress import Progress
+from zerosum.study.envelope import Line, envelope
+from zerosum.web.typed import Answer, Table, Texts, Typed, exact
+
+MOST_CELLS_FOR_MIXTURES = 100
+"""Dominance by a mixture takes a linear program for each strategy, after each removal."""
+_NASHPY_SECONDS = 1.5
+
+
+class Trial(Typed):
+    table: Table
+    player: Literal["row", "column"]
+    mix: Texts
+
+
+def analyse(table: Table, progress: Progress) -> Answer:
+    game, minimize = table.game(), table.minimize
+    solution = solve_matrix(game, exact=True, minimize=minimize, progress=progress)
+    pure = pure_analysis(game, exact=True, minimize=minimize)
+    mixed = math.prod(game.shape) <= MOST_CELLS_FOR_MIXTURES
+    return {
+        "value": format_exact(solution.value),
+        "lower": format_exact(solution.lower),
+        "upper": format_exact(solution.upper),
+        "row": exact(solution.row),
+        "column": exact(solution.column),
+        "maximin": format_exact(pure.maximin),
+        "minimax": format_exact(pure.minimax),
+        "saddle_points": pure.saddle_points,
+        "mixtures_tried": mixed,
+        "dominated": [
+            {
+                "player": removal.player,
+                "strategy": removal.strategy,
+                "by": [[other, format_exact(weight)] for other, weight in removal.by.items()],
+            }
+            for removal in dominance(game, mixed=mixed, minimize=minimize).removals
+        ],
+    }
+
+
+def try_mix(trial: Trial, progress: Progress) -> Answer:
+    """What each reply makes of one player's mix, and how far the best falls from the value."""
+    game, minimize = trial.table.game(), trial.table.minimize
+    payoffs = game.fractions if trial.player == "row" else game.fractions.T
+    maximises = (trial.player == "row") != minimize
+    mix = read_mix(trial.mix, len(payoffs), trial.player, exact=True)
+    results = mix @ payoffs
+    guarantee = results.min() if maximises else results.max()
+    value = solve_matrix(game, exact=True, minimize=minimize, progress=progress).value
+    answer: Answer = {
+        "mix": exact(mix),
+        "results": exact(results),
+        "best_replies": np.flatnonzero(results == guarantee).tolist(),
+        "guarantee": format_exact(guarantee),
+        "value": format_exact(value),
+        "cost": format_exact(abs(value - guarantee)),
+        "envelope": None,
+    }
+    if len(payoffs) == 2:
+        found = envelope([Line(second, first) for first, second in payoffs.T], lower=maximises)
+        answer["envelope"] = {
+            "lines": [exact(line) for line in found.lines],
+            "corners": [exact(corner) for corner in found.corners],
+            "best": exact(found.best),
+        }
+    return answer
+
+
+def verify(table: Table, progress: Progress) -> Answer:
+    found = nash.verify(
+        table.game(), minimize=table.minimize, time_limit=_NASHPY_SECONDS, progress=progress
+    )
+    return {
+        "agrees": found.agrees,
+        "value": format_exact(found.solution.value),
+        "checks": [
+            {"algorithm": check.algorithm, "status": check.status, "detail": check.detail}
+            for check in found.checks
+        ],
+    }

@@ -1,0 +1,101 @@
+"""The Play view: a position, the engine's move there, and the value of each move."""
+
+import threading
+from functools import cache
+from itertools import product
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from zerosum.errors import InputError, LimitError
+from zerosum.games.catalogue import built_in
+from zerosum.numbers import format_exact
+from zerosum.progress import Progress
+from zerosum.search import Position, choose_move, search
+from zerosum.web.typed import Answer, PlacedError, Text, Typed
+
+MOST_HEAPS = 5
+LARGEST_HEAP = 9
+MOST_SECONDS = 30
+
+_IN_A_ROW = {"tic-tac-toe": 3, "connect-four": 4}
+
+
+class Turn(Typed):
+    """The position after `moves` from `start`, and what is asked about it."""
+
+    game: Literal["tic-tac-toe", "nim", "connect-four"]
+    start: Text | None = None
+    moves: Annotated[list[Text], Field(max_length=MOST_HEAPS * LARGEST_HEAP)] = []
+    ask: Literal["position", "move", "values"] = "position"
+    strength: Literal["random", "easy", "medium", "perfect"] = "perfect"
+    seed: Annotated[int, Field(ge=0, lt=2**53)] = 0
+    time_limit: Annotated[float, Field(gt=0, le=MOST_SECONDS)] = 3
+
+
+def play(turn: Turn, progress: Progress) -> Answer:
+    game = built_in(turn.game)
+    here = _start(game, turn)
+    for move in turn.moves:
+        here = here.after(move)
+    answer = _position(turn.game, here)
+    limits: dict[str, Any] = {"time_limit": turn.time_limit, "progress": progress}
+    if turn.ask == "move":
+        answer["move"] = choose_move(game, here, strength=turn.strength, seed=turn.seed, **limits)
+    elif turn.ask == "values":
+        found = search(game, here, exact=True, **limits)
+        answer["values"] = [
+            {
+                "move": move,
+                "value": format_exact(value),
+                "for_first": format_exact(value if here.player == "max" else -value),
+                "proved": move not in found.estimated,
+                "best": move in found.best,
+                "after": _position(turn.game, here.after(move)),
+            }
+            for move, value in found.moves.items()
+        ]
+    elif turn.game == "connect-four":
+        _warm_solver()
+    return answer
+
+
+def _start(game: Any, turn: Turn) -> Position:
+    try:
+        here = Position(game, turn.start)
+        heaps = here.state[0] if turn.game == "nim" else ()
+        if len(heaps) > MOST_HEAPS or any(size > LARGEST_HEAP for size in heaps):
+            raise LimitError(f"the page takes up to {MOST_HEAPS} heaps of up to {LARGEST_HEAP}")
+    except InputError as error:
+        raise PlacedError(error, field="start") from None
+    return here
+
+
+def _position(name: str, here: Position) -> Answer:
+    payoff = None if here.payoff is None else format_exact(here.payoff)
+    answer: Answer = {"player": here.player, "moves": here.moves, "payoff": payoff}
+    if name == "nim":
+        return answer | {"heaps": here.state[0]}
+    if name == "tic-tac-toe":
+        rows = [here.text[first : first + 3] for first in (0, 3, 6)]
+    else:
+        rows = here.board.replace(" ", "").splitlines()[:-1]
+    return answer | {"board": rows, "line": _lines(rows, _IN_A_ROW[name]) if here.payoff else []}
+
+
+def _lines(rows: list[str], length: int) -> list[tuple[int, int]]:
+    """The cells to light on a board that has been won."""
+    marks = {(r, c): mark for r, row in enumerate(rows) for c, mark in enumerate(row)}
+    lit = set()
+    for (row, column), (down, right) in product(marks, ((0, 1), (1, 0), (1, 1), (1, -1))):
+        cells = [(row + k * down, column + k * right) for k in range(length)]
+        if {marks.get(cell) for cell in cells} in ({"X"}, {"O"}):
+            lit.update(cells)
+    return sorted(lit)
+
+
+@cache
+def _warm_solver() -> None:
+    """Load the compiled solver while the player thinks about a first move."""
+    game = built_in("connect-four")
+    threading.Thread(target=lambda: search(game, time_limit=0.01), daemon=True).start()

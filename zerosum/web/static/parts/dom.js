@@ -1,0 +1,117 @@
+// Building elements. Strings always become text, so a name is never read as markup.
+
+export const LONGEST_TEXT = 200;
+
+function build(make, selector, content) {
+  const [tag, ...classes] = selector.split(".");
+  const element = make(tag);
+  if (classes.length) element.classList.add(...classes);
+  const attributes = content[0]?.constructor === Object ? content.shift() : {};
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (name === "class") element.classList.add(...Object.keys(value).filter((k) => value[k]));
+    else if (name === "style") for (const key in value) element.style.setProperty(key, value[key]);
+    else if (value === true && !name.startsWith("aria-")) element.setAttribute(name, "");
+    else if (value != null && (value !== false || name.startsWith("aria-"))) {
+      element.setAttribute(name, value);
+    }
+  }
+  return fill(element, content);
+}
+
+/** `html("p.note", { id: "x" }, "text", child)`; the attributes may be left out. */
+export function html(selector, ...content) {
+  return build((tag) => document.createElement(tag), selector, content);
+}
+
+export function svg(selector, ...content) {
+  const make = (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag);
+  return build(make, selector, content);
+}
+
+/** Replaces the children. The focus passes to the new element with the same `data-key`. */
+export function fill(element, ...content) {
+  const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
+  element.replaceChildren(...content.flat(Infinity).filter((child) => child || child === 0));
+  if (key) keyed(element, key)?.focus({ preventScroll: true });
+  return element;
+}
+
+export const keyed = (element, key) => element.querySelector(`[data-key="${key}"]`);
+
+export function button(label, onclick, attributes = {}) {
+  return html("button", { type: "button", onclick, ...attributes }, label);
+}
+
+export function field(label, control) {
+  return html("label.field", html("span", label), control);
+}
+
+export function textInput(value, changed, attributes = {}) {
+  const oninput = (event) => changed(event.target.value);
+  const plain = { type: "text", autocomplete: "off", spellcheck: "false", maxlength: LONGEST_TEXT };
+  return html("input", { ...plain, value, oninput, ...attributes });
+}
+
+export function checkbox(label, checked, changed) {
+  const onchange = (event) => changed(event.target.checked);
+  return html("label.check", html("input", { type: "checkbox", checked, onchange }), label);
+}
+
+/** `options` are pairs of a value and its label. */
+export function select(options, chosen, changed, attributes = {}) {
+  return html(
+    "select",
+    { onchange: (event) => changed(event.target.value), ...attributes },
+    options.map(([value, label]) => html("option", { value, selected: value === chosen }, label)),
+  );
+}
+
+/** Radio buttons in a row. */
+export function segments(name, options, chosen, changed) {
+  const radio = ([value, label]) => {
+    const own = { checked: value === chosen, "data-key": `${name} ${value}` };
+    const onchange = () => changed(value);
+    return html("label", html("input", { type: "radio", name, onchange, ...own }), label);
+  };
+  return html("div.segments", { role: "radiogroup", "aria-label": name }, options.map(radio));
+}
+
+export function card(title, tools, ...content) {
+  const head = html("div.card-head", html("h2", title), tools && html("div.tools", tools));
+  return html("section.card", { "aria-label": title }, head, content);
+}
+
+export const message = () => html("p.message", { role: "alert" });
+
+/** An answer to an earlier problem stays in sight, dimmed, until there is a new one. */
+export function setStale(stale, ...elements) {
+  for (const element of elements) {
+    element.classList.toggle("stale", stale);
+    element.inert = stale;
+  }
+}
+
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const sentence = (text) => capital(text) + (/[.?]$/.test(text) ? "" : ".");
+export const titleOf = (name) => capital(name.replace(/[-_]/g, " "));
+
+/** `a`, `a and b`, `a, b and c`. */
+export function listed(items, last = " and ") {
+  return items.map((item, k) => [k === 0 ? "" : k === items.length - 1 ? last : ", ", item]);
+}
+
+/** A worked solution, which the server has rendered with every name escaped. */
+export function rendered(markup) {
+  const { body } = new DOMParser().parseFromString(markup, "text/html");
+  for (const heading of body.querySelectorAll("h1, h2, h3, h4")) {
+    heading.ariaLevel = Number(heading.tagName[1]) + 2;
+  }
+  return [...body.children];
+}
+
+export function download(name, content, type = "text/plain") {
+  const href = URL.createObjectURL(new Blob([content], { type }));
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

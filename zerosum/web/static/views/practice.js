@@ -1,0 +1,131 @@
+// The Practice view: an exercise, with a mark beside each reply.
+
+import {
+  button,
+  capital,
+  card,
+  field,
+  fill,
+  html,
+  message,
+  rendered,
+  select,
+  textInput,
+} from "../parts/dom.js";
+import { channel } from "../parts/server.js";
+import { createWorking } from "../parts/working.js";
+
+export const SHAPE = { topic: "string", seed: "number", replies: [["string"]], marked: "boolean" };
+export const START = { topic: "indifference", seed: 1, replies: [], marked: false };
+export const isSound = ({ replies = [] }) => replies.every((pair) => pair.length === 2);
+export const stateOf = (exercise) => exercise;
+
+export function create(state, page) {
+  const { topic, seed } = state;
+  const replies = new Map(state.replies);
+  const [question, fields, title] = [
+    html("div.question"),
+    html("div.stack"),
+    html("h1", "Practice"),
+  ];
+  const [tally, hint] = [html("p.verdict", { role: "status" }), html("p.tip", { hidden: true })];
+  const error = message();
+  const marking = channel(page, (reason) => fill(error, reason.message));
+  const working = createWorking(page, () => ({ exercise: { topic, seed } }));
+  const notes = new Map();
+
+  function answerField({ name, label, form }) {
+    const note = html("p.mark-note", { id: `mark-${name}`, role: "status" });
+    const typed = (text) => {
+      marking.cancel();
+      replies.set(name, text);
+      Object.assign(state, { replies: [...replies], marked: false });
+      page.save();
+      showMark(name);
+      fill(tally);
+    };
+    const input = textInput(replies.get(name) ?? "", typed, {
+      "aria-describedby": `form-${name} ${note.id}`,
+    });
+    notes.set(name, { note, input });
+    return html(
+      "div.reply",
+      field(label, input),
+      html("p.hint", { id: `form-${name}` }, capital(form)),
+      note,
+    );
+  }
+
+  function showMark(name, mark) {
+    const { note, input } = notes.get(name);
+    note.dataset.status = mark?.status ?? "";
+    input.ariaInvalid = mark && !mark.accepted ? true : null;
+    const sign = mark?.accepted ? "✓" : mark?.status === "wrong" ? "✗" : "?";
+    fill(note, mark && [html("b", sign), rendered(`<span class="zs">${mark.message}</span>`)]);
+  }
+
+  function show(found) {
+    fill(error);
+    if (!notes.size) {
+      fill(title, found.title);
+      fill(question, rendered(found.question));
+      fill(hint, found.hint);
+      fill(fields, found.fields.map(answerField));
+    }
+    if (!state.marked) return;
+    for (const name of notes.keys()) showMark(name, found.marks[name]);
+    const right = Object.values(found.marks).filter((mark) => mark.accepted).length;
+    tally.classList.toggle("good", right === notes.size);
+    fill(
+      tally,
+      right === notes.size ? "✓ All right. Well done." : `${right} of ${notes.size} right so far.`,
+    );
+  }
+
+  function send() {
+    const given = state.marked ? [...replies].filter(([, reply]) => reply.trim()) : [];
+    marking.send("practice", { topic, seed, replies: Object.fromEntries(given) }, show);
+  }
+
+  function submit(event) {
+    event.preventDefault();
+    state.marked = true;
+    page.save();
+    send();
+  }
+
+  const hinter = button(
+    "Hint",
+    () => {
+      hint.hidden = !hint.hidden;
+      hinter.ariaExpanded = !hint.hidden;
+    },
+    { "aria-expanded": false },
+  );
+  const topics = page.catalogue.topics.map(({ name, title }) => [name, title]);
+  const tools = html(
+    "div.tools",
+    select(topics, topic, (next) => page.open("practice", { topic: next, seed }), {
+      "aria-label": "Topic",
+      id: "topic",
+    }),
+    button("Another exercise", () => page.open("practice", { topic, seed: seed + 1 }), {
+      id: "another",
+    }),
+  );
+  const form = html(
+    "form.stack",
+    { onsubmit: submit },
+    fields,
+    html("div.tools", html("button.primary", "Check"), hinter),
+    tally,
+    hint,
+  );
+  send();
+  const columns = html(
+    "div.columns",
+    card(`Exercise ${seed}`, null, question, error),
+    card("Your answers", null, form),
+  );
+  return html("div.view", html("div.opener", title, tools), columns, working.element);
+}

@@ -1,0 +1,172 @@
+// The Tree view: edit a tree, step through a search of it, and see its matrix beside it.
+
+import { button, card, fill, html, keyed, message, segments, setStale } from "../parts/dom.js";
+import { createOpener } from "../parts/opener.js";
+import { pictureSaver } from "../parts/pictures.js";
+import { channel } from "../parts/server.js";
+import { createWorking, methodsFor } from "../parts/working.js";
+import { createBridge } from "./tree-bridge.js";
+import { drawTree } from "./tree-drawing.js";
+import { childrenOf, createEditor, isTree, NODE_SHAPE } from "./tree-editor.js";
+import { createStepper } from "./tree-steps.js";
+
+const ALGORITHMS = [
+  ["minimax", "Minimax"],
+  ["alpha-beta", "Alpha-beta"],
+  ["expectiminimax", "Expectiminimax"],
+];
+
+function twoMoves(payoffs) {
+  const nodes = [{ kind: "max", parent: -1 }];
+  for (const [move, replies] of Object.entries(payoffs)) {
+    const parent = nodes.push({ kind: "min", parent: 0, move }) - 1;
+    const leaf = (payoff, k) => ({
+      kind: "leaf",
+      parent,
+      move: `${move.toLowerCase()}${k + 1}`,
+      payoff,
+    });
+    nodes.push(...replies.map(leaf));
+  }
+  return nodes;
+}
+
+export const SHAPE = {
+  tree: { nodes: [NODE_SHAPE], title: "string" },
+  algorithm: new Set(ALGORITHMS.map(([name]) => name)),
+  step: "number",
+};
+export const START = {
+  tree: {
+    title: "A first tree",
+    nodes: twoMoves({ A: ["5", "7"], B: ["4", "9", "1"], C: ["8", "6"] }),
+  },
+  algorithm: "alpha-beta",
+  step: 0,
+};
+export const isSound = ({ tree, step = 0 }) =>
+  isTree(tree?.nodes) && Number.isInteger(step) && step >= 0;
+export function stateOf(tree) {
+  const chance = tree.nodes.some((node) => node.kind === "chance");
+  return { tree, algorithm: chance ? "expectiminimax" : "alpha-beta" };
+}
+
+export function create(state, page) {
+  const { tree } = state;
+  const canvas = html("div.scroll.canvas", { onkeydown: walk });
+  const error = message();
+  const searching = channel(page, failed);
+  const sample = "[[3, 12, 8], [2, 4, 6], [14, 5, 2]]";
+  const opener = createOpener(page, {
+    view: "tree",
+    kinds: ["tree"],
+    problem: tree,
+    sample,
+    retitled: page.save,
+  });
+  const stepper = createStepper(state, page, stepped);
+  const editor = createEditor(tree, changed, choose);
+  const bridge = createBridge(tree, page, lighted);
+  const working = createWorking(page, () => ({ tree }), methodsFor(page, "tree"));
+  const look = { selected: null, faulty: null, lit: null };
+
+  function draw() {
+    fill(canvas, drawTree(tree.nodes, { ...look, ...stepper.frame() }, choose));
+  }
+
+  function stepped() {
+    look.lit = null;
+    bridge.unlight();
+    draw();
+    const current = canvas.querySelector(".current")?.getBoundingClientRect();
+    const { left, right, width } = canvas.getBoundingClientRect();
+    if (current && (current.left < left || current.right > right)) {
+      canvas.scrollLeft += current.left - left - width / 2;
+    }
+  }
+
+  function lighted(leaves) {
+    look.lit = leaves;
+    draw();
+  }
+
+  function choose(node) {
+    look.selected = node;
+    editor.show(node);
+    draw();
+  }
+
+  function walk(event) {
+    const here = Number(event.target.dataset.key);
+    if (Number.isNaN(here)) return;
+    const { parent } = tree.nodes[here];
+    const beside = childrenOf(tree.nodes, parent);
+    const next = {
+      ArrowUp: Math.max(parent, 0),
+      ArrowDown: childrenOf(tree.nodes, here)[0] ?? here,
+      ArrowLeft: beside[beside.indexOf(here) - 1] ?? here,
+      ArrowRight: beside[beside.indexOf(here) + 1] ?? here,
+      Enter: here,
+      " ": here,
+    }[event.key];
+    if (next === undefined) return;
+    event.preventDefault();
+    choose(next);
+    (event.key === "Enter" ? editor.element.querySelector("select") : keyed(canvas, next)).focus();
+  }
+
+  /** An edit shows its outcome at once if the search had been run to its end. */
+  function changed() {
+    state.step = stepper.finished() ? Number.MAX_SAFE_INTEGER : 0;
+    look.lit = null;
+    bridge.cancel();
+    page.save();
+    search(true);
+  }
+
+  function search(edited) {
+    stepper.clear();
+    draw();
+    searching.send("tree", { tree, algorithm: state.algorithm }, (found) => {
+      look.faulty = null;
+      error.textContent = "";
+      editor.showError();
+      stepper.load(found);
+      setStale(false, stepper.element, bridge.element, working.element);
+      if (edited) bridge.refresh();
+      working.refresh();
+    });
+  }
+
+  function failed(reason) {
+    look.faulty = reason.place?.node ?? null;
+    error.textContent = editor.showError(reason) ? "" : reason.message;
+    setStale(true, stepper.element, bridge.element, working.element);
+    working.clear();
+    draw();
+  }
+
+  const algorithms = segments("Algorithm", ALGORITHMS, state.algorithm, (algorithm) => {
+    state.algorithm = algorithm;
+    changed();
+  });
+  const fresh = () =>
+    page.open("tree", { title: "", nodes: twoMoves({ A: ["0", "0"], B: ["0", "0"] }) });
+  opener.element.querySelector(".tools").prepend(button("New", fresh, { id: "new" }));
+  const searched = card(
+    "Search",
+    [algorithms, pictureSaver(canvas, "tree")],
+    canvas,
+    error,
+    editor.element,
+    stepper.element,
+  );
+  editor.show(null);
+  search(true);
+  return html(
+    "div.view",
+    opener.element,
+    html("div.columns.wide-first", searched, bridge.element),
+    working.element,
+  );
+}

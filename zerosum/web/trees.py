@@ -1,0 +1,204 @@
+"""The Tree view: a search step by step, and the bridge to the tree's matrix."""
+
+import math
+from fractions import Fraction
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from zerosum.bridge import confirm, normal_form, solve_tree
+from zerosum.bridge.strategies import StrategySpace
+from zerosum.errors import InputError, LimitError
+from zerosum.numbers import format_exact
+from zerosum.progress import Progress
+from zerosum.search import BackUp, Prune
+from zerosum.search.trace import Edge, Step
+from zerosum.study.trees import trace
+from zerosum.tree.model import GameTree
+from zerosum.tree.nodes import PLAYERS, Kind, Subtree
+from zerosum.web.typed import (
+    LONGEST_TEXT,
+    MOST_NODES,
+    Answer,
+    PlacedError,
+    Text,
+    Typed,
+    check_digits,
+    exact,
+    read_number,
+)
+
+MOST_BRIDGE_CELLS = 2_000
+MOST_BRIDGE_STRATEGIES = 100
+
+
+class Node(Typed):
+    """`move` leads here from `parent`, with `probability` if the parent is chance's."""
+
+    kind: Kind
+    parent: int
+    move: Text = ""
+    payoff: Text = ""
+    probability: Text = ""
+    infoset: Text = ""
+
+
+class Tree(Typed):
+    """A tree as it was typed: the root first, and each node after its parent."""
+
+    nodes: Annotated[list[Node], Field(min_length=1, max_length=MOST_NODES)]
+    title: Text = ""
+
+    def build(self) -> tuple[GameTree, list[int]]:
+        """The tree, and each of its nodes' places in `nodes`."""
+        written = self._written()
+        places: list[int] = []
+
+        def expand(place: int) -> Subtree | Fraction:
+            places.append(place)
+            return written[place]
+
+        try:
+            return GameTree(0, expand=expand, title=self.title), places
+        except InputError as error:
+            raise PlacedError(error, node=places[-1]) from None
+
+    def _written(self) -> list[Subtree | Fraction]:
+        children: list[list[int]] = [[] for _ in self.nodes]
+        for place, node in enumerate(self.nodes[1:], 1):
+            if not 0 <= node.parent < place or self.nodes[node.parent].kind == "leaf":
+                raise PlacedError("a node's parent must come before it, and have moves", node=place)
+            children[node.parent].append(place)
+        written = [self._node(place, below) for place, below in enumerate(children)]
+        # Odds multiply along a play, so their denominators count once for each chance node.
+        odds = [Fraction(1)] * len(written)
+        for place, node in enumerate(written):
+            if isinstance(node, Subtree):
+                for k, child in enumerate(node.children):
+                    odds[child] = odds[place] * (node.probabilities[k] if node.probabilities else 1)
+        check_digits([*odds, *(node for node in written if isinstance(node, Fraction))])
+        return written
+
+    def _node(self, place: int, below: list[int]) -> Subtree | Fraction:
+        node = self.nodes[place]
+        if node.kind == "leaf":
+            return read_number(node.payoff, node=place, field="payoff")
+        moves = tuple(self.nodes[child].move.strip() or str(k) for k, child in enumerate(below, 1))
+        if node.kind != "chance":
+            return Subtree(node.kind, moves, tuple(below), infoset=node.infoset.strip() or None)
+        odds = (read_number(self.nodes[k].probability, node=k, field="probability") for k in below)
+        return Subtree("chance", moves, tuple(below), tuple(odds))
+
+
+class Search(Typed):
+    tree: Tree
+    algorithm: Literal["minimax", "alpha-beta", "expectiminimax"]
+
+
+class Cell(Typed):
+    tree: Tree
+    row: Annotated[int, Field(ge=0)]
+    column: Annotated[int, Field(ge=0)]
+
+
+def nodes_of(tree: GameTree) -> Answer:
+    """A tree as the editor holds it."""
+    if len(tree.nodes) > MOST_NODES:
+        raise LimitError(
+            f"this tree has {len(tree.nodes):,} nodes, past the page's limit of {MOST_NODES}; "
+            "zerosum solve takes larger ones"
+        )
+    nodes = []
+    for node in tree.nodes:
+        typed: Answer = {"kind": node.kind, "parent": node.parent}
+        if node.parent >= 0:
+            parent = tree.nodes[node.parent]
+            typed["move"] = parent.moves[node.branch]
+            if parent.probabilities:
+                typed["probability"] = format_exact(parent.probabilities[node.branch])
+        if node.kind == "leaf":
+            typed["payoff"] = format_exact(node.payoff)
+        if node.infoset:
+            typed["infoset"] = node.infoset
+        nodes.append(typed)
+    return {"nodes": nodes, "title": tree.title[:LONGEST_TEXT]}
+
+
+def steps(search: Search, progress: Progress) -> Answer:
+    """Each step of the algorithm or, where it does not suit the tree, the reason."""
+    tree, places = search.tree.build()
+    try:
+        events = trace(tree, search.algorithm).events
+    except InputError as reason:
+        return {"steps": [], "misfit": str(reason), "hidden": not tree.perfect_information}
+    return {"steps": [_step(tree, places, *event) for event in events], "misfit": None}
+
+
+def _step(tree: GameTree, places: list[int], number: int, event: Step) -> Answer:
+    step = {"node": places[number], "alpha": _edge(event.alpha), "beta": _edge(event.beta)}
+    if isinstance(event, Prune):
+        node = tree.nodes[number]
+        skipped = [places[node.children[node.moves.index(move)]] for move in event.moves]
+        return step | {"event": "prune", "skipped": skipped}
+    if isinstance(event, BackUp):
+        value, so_far = exact((event.value, event.so_far))
+        return step | {"event": "value", "value": value, "bound": event.bound, "so_far": so_far}
+    return step | {"event": "visit"}
+
+
+def _edge(edge: Edge) -> str | None:
+    if isinstance(edge, float):
+        return "∞" if edge == math.inf else "-∞"
+    return None if edge is None else format_exact(edge)
+
+
+def _check_matrix_size(tree: GameTree) -> None:
+    rows, columns = (StrategySpace(tree, player, True).count for player in PLAYERS)
+    if rows * columns > MOST_BRIDGE_CELLS or max(rows, columns) > MOST_BRIDGE_STRATEGIES:
+        raise LimitError(
+            f"this tree's matrix is {rows:,f} × {columns:,f}, past the page's limit of "
+            f"{MOST_BRIDGE_CELLS:,} cells and {MOST_BRIDGE_STRATEGIES} strategies a side; "
+            "zerosum bridge takes larger ones"
+        )
+
+
+def bridge(typed: Tree, progress: Progress) -> Answer:
+    """The tree's matrix, and its value by each route."""
+    tree, _ = typed.build()
+    try:
+        _check_matrix_size(tree)
+    except LimitError as reason:
+        if not tree.perfect_information:
+            raise
+        value = format_exact(solve_tree(tree, exact=True, progress=progress).value)
+        return {"matrix": None, "values": {"backward_induction": value}, "notes": [str(reason)]}
+    found = confirm(tree, progress=progress)
+    matrix, solution = found.matrix, found.matrix_solution
+    return {
+        "matrix": {
+            "cells": [exact(line) for line in matrix.fractions],
+            "rows": matrix.row_names,
+            "columns": matrix.column_names,
+            "row": exact(solution.row),
+            "column": exact(solution.column),
+            "saddle_point": found.saddle_point,
+        },
+        "values": {k: None if v is None else format_exact(v) for k, v in found.values.items()},
+        "agrees": found.agrees,
+        "notes": [*found.problems, *found.notes],
+    }
+
+
+def play_of_cell(cell: Cell, progress: Progress) -> Answer:
+    """The leaves that one cell of the matrix can reach, each with its odds and its payoff."""
+    tree, places = cell.tree.build()
+    _check_matrix_size(tree)
+    form = normal_form(tree)
+    if cell.row >= form.matrix.shape[0] or cell.column >= form.matrix.shape[1]:
+        raise InputError("the tree's matrix has no such cell")
+    return {
+        "leaves": [
+            [places[leaf], *exact((odds, tree.nodes[leaf].payoff))]
+            for leaf, odds in form.leaves(cell.row, cell.column).items()
+        ]
+    }

@@ -1,0 +1,99 @@
+"""What the routes share: typed text on the way in, and exact numbers on the way out."""
+
+import math
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from zerosum.errors import InputError, LimitError
+from zerosum.formats.cells import parse_cell
+from zerosum.matrix.game import MatrixGame
+from zerosum.numbers import format_exact
+
+MOST_STRATEGIES = 30
+MOST_NODES = 200
+MOST_DIGITS = 40
+LONGEST_TEXT = 200
+
+Answer = dict[str, Any]
+Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
+Texts = Annotated[list[Text], Field(min_length=1, max_length=MOST_STRATEGIES)]
+
+
+class Typed(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class PlacedError(InputError):
+    """Bad input, with the field of the page that holds it."""
+
+    def __init__(self, message: object, **place: int | str) -> None:
+        super().__init__(str(message))
+        self.place = place
+
+
+class Table(Typed):
+    """A grid as it was typed."""
+
+    cells: Annotated[list[Texts], Field(min_length=1, max_length=MOST_STRATEGIES)]
+    rows: Texts | None = None
+    columns: Texts | None = None
+    title: Text = ""
+    minimize: bool = False
+
+    def game(self) -> MatrixGame:
+        payoffs = [
+            [read_number(cell, row=row, column=column) for column, cell in enumerate(line, 1)]
+            for row, line in enumerate(self.cells, 1)
+        ]
+        check_digits([payoff for line in payoffs for payoff in line])
+        rows, columns = _named(self.rows, "R"), _named(self.columns, "C")
+        return MatrixGame(payoffs, rows, columns, title=self.title)
+
+
+def _named(names: list[str] | None, prefix: str) -> list[str] | None:
+    return names and [name.strip() or f"{prefix}{k}" for k, name in enumerate(names, 1)]
+
+
+def read_number(text: str, **place: int | str) -> Fraction:
+    digits = text.removeprefix("-")
+    try:
+        if not text.strip():
+            raise InputError("a number is needed here")
+        number = Fraction(int(text)) if digits.isascii() and digits.isdigit() else parse_cell(text)
+        if max(abs(number.numerator), number.denominator) >= 10**MOST_DIGITS:
+            raise LimitError(f"this is past the page's limit of {MOST_DIGITS} digits")
+    except InputError as error:
+        raise PlacedError(error, **place) from None
+    return number
+
+
+def check_digits(numbers: Sequence[Fraction]) -> None:
+    """Exact work grows with the numbers' length over their common denominator."""
+    if math.lcm(*{number.denominator for number in numbers}) >= 10**MOST_DIGITS:
+        raise LimitError(
+            f"the common denominator is past the page's limit of {MOST_DIGITS} digits; "
+            "round the numbers, or use the zerosum command"
+        )
+
+
+def exact(numbers: Iterable[Fraction]) -> list[str]:
+    return [format_exact(number) for number in numbers]
+
+
+def table_of(game: MatrixGame) -> Answer:
+    """A game as the grid holds it. Decimals stay decimals, as they were most likely written."""
+    return {
+        "cells": [[_as_typed(cell) for cell in line] for line in game.fractions],
+        "rows": [name[:LONGEST_TEXT] for name in game.row_names],
+        "columns": [name[:LONGEST_TEXT] for name in game.column_names],
+        "title": game.title[:LONGEST_TEXT],
+    }
+
+
+def _as_typed(number: Fraction) -> str:
+    if number.denominator > 4 and abs(number) < 1e15 and Fraction(repr(float(number))) == number:
+        return repr(float(number))
+    return format_exact(number)

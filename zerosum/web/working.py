@@ -1,0 +1,43 @@
+"""A worked solution, to show on the page or to download."""
+
+from typing import Literal
+
+from zerosum.errors import InputError
+from zerosum.progress import Progress
+from zerosum.study.decisions import explain_decision
+from zerosum.study.explaining import explain
+from zerosum.study.practice import exercise
+from zerosum.study.steps import Rendered
+from zerosum.web.decisions import Choice
+from zerosum.web.practising import Attempt
+from zerosum.web.trees import Tree
+from zerosum.web.typed import Answer, Table, Text, Typed
+
+
+class Working(Typed):
+    """The working of one of `table`, `tree`, `decision` and `exercise`."""
+
+    table: Table | None = None
+    tree: Tree | None = None
+    decision: Choice | None = None
+    exercise: Attempt | None = None
+    method: Text = "auto"
+    format: Literal["html", "markdown", "latex"] = "html"
+
+
+def write(working: Working, progress: Progress) -> Answer:
+    form = working.format
+    return {"text": _explanation(working).render(form, fragment=form == "html")}
+
+
+def _explanation(working: Working) -> Rendered:
+    if working.table:
+        table = working.table
+        return explain(table.game(), method=working.method, minimize=table.minimize)
+    if working.tree:
+        return explain(working.tree.build()[0], method=working.method)
+    if working.decision:
+        return explain_decision(working.decision.decide())
+    if working.exercise:
+        return exercise(working.exercise.topic, working.exercise.seed).solution
+    raise InputError("there is no problem here to work")
