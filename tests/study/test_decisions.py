@@ -92,7 +92,7 @@ def test_a_large_table_gets_the_summary_alone():
     table = [[(3 * i * j + i) % 17 for j in range(40)] for i in range(40)]
     working = explain_decision(decide(table))
     assert [step.kind for step in working.steps] == ["answer"]
-    assert "too large" in str(working)
+    assert "working is left out" in str(working)
 
 
 @settings(max_examples=25)

@@ -14,7 +14,7 @@ from typing import Any
 from zerosum.decision.table import DecisionTable, Line, expectation, lines_of, transposed
 from zerosum.errors import InputError
 from zerosum.matrix.game import as_matrix_game
-from zerosum.numbers import format_decimal, parse_number, quote, to_fraction
+from zerosum.numbers import format_decimal, parse_number, quote, to_float, to_fraction
 
 FAMILIES = ("sqrt", "log", "exponential")
 Amount = Fraction | float
@@ -72,6 +72,8 @@ class Curve:
             advice = {"function": "", "exponential": "; give a larger risk tolerance"}.get(
                 self.family, f"; give enough wealth to start from, as in {self.family}:1000"
             )
+            if math.isinf(to_float(payoff)):
+                advice = "; rescale the payoffs"
             raise InputError(
                 f"the utility of a gain of {format_decimal(self.sign * payoff)} "
                 f"is not a finite number{advice}"

@@ -11,8 +11,8 @@ from zerosum.decision.table import lines_of, transposed
 from zerosum.matrix.game import NormalFormGame
 from zerosum.study.blocks import Block, Cell, Items, Paragraph, Table, marked
 from zerosum.study.decisions.nature import lottery, proof_table
-from zerosum.study.decisions.wording import labels
-from zerosum.study.size import MOST_CELLS, fits
+from zerosum.study.decisions.wording import TOO_LARGE, labels
+from zerosum.study.size import fits
 from zerosum.study.steps import Explanation, Step
 from zerosum.study.text import Text, joined, text, vector, with_decimal
 
@@ -25,8 +25,7 @@ def explain_security(levels: SecurityLevels, *, brief: bool = False) -> Explanat
         opening = security_statement(game)
         steps = [*map(level_step, levels.players), _stability_step(levels), *steps]
     elif not brief:
-        too_long = f"This game is too large to work by hand (the limit is {MOST_CELLS} cells)."
-        opening = [Paragraph(too_long, "note")]
+        opening = [TOO_LARGE]
     name = game.title or f"A {' × '.join(map(str, game.shape))} game"
     return Explanation(f"{name}: security levels", tuple(steps), "maximin", opening=opening)
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from zerosum.decision.deciding import Decision
 from zerosum.decision.rollback import Rollback
-from zerosum.study.blocks import Block, Paragraph
+from zerosum.study.blocks import Block
 from zerosum.study.decisions import attitude, ignorance, information, nature
 from zerosum.study.decisions.summary import statement, summary_step
 from zerosum.study.decisions.trees import explain_rollback
-from zerosum.study.size import MOST_CELLS, fits
+from zerosum.study.decisions.wording import TOO_LARGE
+from zerosum.study.size import fits
 from zerosum.study.steps import Explanation, Step
 
 
@@ -22,8 +23,7 @@ def explain_decision(decision: Decision | Rollback, *, brief: bool = False) -> E
     if not brief and fits((len(table.actions), len(table.states))):
         opening, steps = statement(decision), [*_working(decision), *steps]
     elif not brief:
-        too_long = f"This table is too large to work by hand (the limit is {MOST_CELLS} cells)."
-        opening = [Paragraph(too_long, "note")]
+        opening = [TOO_LARGE]
     title = table.title or f"A {len(table.actions):,} × {len(table.states):,} decision table"
     return Explanation(title, tuple(steps), "decide", opening=opening)
 

@@ -7,12 +7,18 @@ from fractions import Fraction
 from zerosum.decision.criteria import Criterion
 from zerosum.decision.table import DecisionTable, Line, Lines
 from zerosum.decision.utility import Amount
-from zerosum.study.blocks import Cell, Equation, Equations, Table, marked
+from zerosum.study.blocks import Cell, Equation, Equations, Paragraph, Table, marked
+from zerosum.study.size import MOST_CELLS, MOST_STRATEGIES
 from zerosum.study.text import Math, Text, joined, math, rounded, separated, with_decimal
 
 _MOST_PLACES = 4
 _MOST_DIGITS = 12
 _LONGEST = 10**12
+
+TOO_LARGE = Paragraph(
+    f"The working is left out past {MOST_CELLS} cells, or {MOST_STRATEGIES} rows or columns.",
+    "note",
+)
 
 
 def _is_short_decimal(value: Fraction) -> bool:
