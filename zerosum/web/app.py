@@ -125,8 +125,11 @@ async def _refuse(request: Request, error: Exception) -> Response:
         first = error.errors()[0]
         field = ".".join(map(str, first["loc"][1:])) or "the request"
         return _json({"error": f"{field}: {first['msg']}"}, 422)
+    if not isinstance(error, InputError):
+        return _json({"error": str(error)}, 503 if isinstance(error, GivenUpError) else 500)
+    # A half-typed number is routine on the page, but a browser logs every 4xx as an error.
+    status = 200 if request.headers.get("prefer") == "status=200" else 422
     place = error.place if isinstance(error, PlacedError) else {}
-    status = 422 if isinstance(error, InputError) else 503 if type(error) is GivenUpError else 500
     return _json({"error": str(error), **place}, status)
 
 

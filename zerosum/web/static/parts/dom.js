@@ -1,6 +1,6 @@
 // Building elements. Strings always become text, so a name is never read as markup.
 
-export const LONGEST_TEXT = 200;
+const LONGEST_TEXT = 200;
 
 function build(make, selector, content) {
   const [tag, ...classes] = selector.split(".");
@@ -47,10 +47,12 @@ export function field(label, control) {
   return html("label.field", html("span", label), control);
 }
 
-export function textInput(value, changed, attributes = {}) {
+/** As a `textarea`, the one line of text can wrap. */
+export function textInput(value, changed, attributes = {}, tag = "input") {
   const oninput = (event) => changed(event.target.value);
-  const plain = { type: "text", autocomplete: "off", spellcheck: "false", maxlength: LONGEST_TEXT };
-  return html("input", { ...plain, value, oninput, ...attributes });
+  const plain = { autocomplete: "off", spellcheck: "false", maxlength: LONGEST_TEXT, oninput };
+  const box = html(tag, { ...plain, type: tag === "input" && "text", ...attributes });
+  return Object.assign(box, { value });
 }
 
 export function checkbox(label, checked, changed) {

@@ -27,20 +27,22 @@ export function createGrid(table, words, changed, pasted) {
   const namesOf = (side) => table[`${side}s`];
   const input = (row, column) => keyed(body, `${row},${column}`);
 
+  /** The box lies over an unseen copy of its text, which gives the table its natural widths. */
   function typed(list, index, row, column, label) {
-    const fit = (text) => Math.min(Math.max(text.length, 2), 22) + 1;
+    const isName = row < 0 || column < 0;
     const edited = (text) => {
       list[index] = text;
-      box.style.setProperty("--length", fit(text));
+      frame.dataset.text = text;
       changed();
     };
-    const box = textInput(list[index], edited, {
+    const attributes = {
       "aria-label": label,
       "data-key": `${row},${column}`,
-      style: { "--length": fit(list[index]) },
       onfocus: () => box.select(),
-    });
-    return box;
+    };
+    const box = textInput(list[index], edited, attributes, isName ? "textarea" : "input");
+    const frame = html("span.sizer", { "data-text": list[index] }, box);
+    return frame;
   }
 
   function heading(side, index) {
@@ -83,7 +85,8 @@ export function createGrid(table, words, changed, pasted) {
         ),
       ),
     );
-    body.classList.toggle("dense", table.columns.length > 5 || table.rows.length > 7);
+    body.classList.toggle("dense", table.columns.length > 4 || table.rows.length > 6);
+    body.classList.toggle("wide", table.columns.length > 7);
     adders[0].disabled = table.rows.length >= MOST;
     adders[1].disabled = table.columns.length >= MOST;
   }
@@ -121,7 +124,7 @@ export function createGrid(table, words, changed, pasted) {
     if (!step || !dataset.key || event.shiftKey || event.altKey || event.isComposing) return;
     const [row, column] = dataset.key.split(",").map(Number);
     const next = input(row + step[0], column + step[1]);
-    if (next) event.preventDefault();
+    if (next || event.key === "Enter") event.preventDefault();
     next?.focus();
   }
 
@@ -157,7 +160,7 @@ export function createGrid(table, words, changed, pasted) {
 
   /** `marks(row, column)` gives a cell's classes, and -1 stands for the names. */
   function annotate({ marks = () => ({}), row = [], column = [] } = {}) {
-    for (const box of body.querySelectorAll("input")) {
+    for (const box of body.querySelectorAll("[data-key]")) {
       const classes = marks(...box.dataset.key.split(",").map(Number));
       box.className = Object.keys(classes)
         .filter((name) => classes[name])

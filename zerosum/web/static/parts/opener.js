@@ -1,6 +1,6 @@
 // The top of a view: the problem's title, and the three ways to open another.
 
-import { button, field, fill, html, message, select, sentence, textInput, titleOf } from "./dom.js";
+import { button, field, html, message, select, sentence, textInput, titleOf } from "./dom.js";
 import { channel } from "./server.js";
 
 const LARGEST_FILE = 700_000;
@@ -97,6 +97,7 @@ export function createOpener(page, { view, kinds, problem, sample, retitled }) {
     ),
   );
   const games = page.catalogue.games.filter((game) => kinds.includes(game.kind));
+  const opened = games.find((game) => page.notes.includes(game.story));
   const examples = [["", "Examples…"], ...games.map(({ name }) => [name, titleOf(name)])];
   const retitle = (text) => {
     problem.title = text;
@@ -111,14 +112,14 @@ export function createOpener(page, { view, kinds, problem, sample, retitled }) {
     html("h1", title),
     html(
       "div.tools",
-      select(examples, "", (name) => name && send({ name }), {
+      select(examples, opened?.name ?? "", (name) => name && send({ name }), {
         "aria-label": "Examples",
         id: "examples",
       }),
       button("Paste…", () => showDialog({}), { id: "paste" }),
       button("Open a file…", () => chooser.click(), { id: "file" }),
     ),
-    fill(html("p.story"), page.notes.map(sentence).join(" ")),
+    html("p.story", page.notes.map(sentence).join(" ")),
     chooser,
     dialog,
   );

@@ -124,8 +124,9 @@ export function envelopePicture({ lines, names, corners, marker, peak, axis, des
 
 /** A bar for each name, and a dashed line at `level`. */
 export function barPicture({ names, values, chosen, level, description }) {
+  const longest = innerWidth < 600 ? 14 : 20;
   const [left, right, top, pitch] = [
-    112,
+    20 + 8 * Math.min(longest, Math.max(...names.map((name) => name.length))),
     innerWidth < 600 ? 290 : 490,
     28,
     names.length > 8 ? 21 : 34,
@@ -139,7 +140,7 @@ export function barPicture({ names, values, chosen, level, description }) {
     const classes = { chosen: chosen.includes(k) };
     const box = { x: Math.min(x(0), end), width: Math.max(Math.abs(end - x(0)), 1.5), rx: 2 };
     return [
-      label(left - 10, middle, "end", shortened(names[k], 13), classes),
+      label(left - 10, middle, "end", shortened(names[k], longest), classes),
       svg("rect.bar", { ...box, y: middle - pitch * 0.3, height: pitch * 0.6, class: classes }),
       label(right + 10, middle, "start", plain(value, 7) + (classes.chosen ? " ◂" : ""), classes),
     ];

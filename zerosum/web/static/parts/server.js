@@ -4,10 +4,10 @@ import { sentence } from "./dom.js";
 
 /** The route's answer. An error has the `place` of the field at fault, where there is one. */
 export async function ask(route, body, signal) {
-  const post = { method: "POST", headers: { "Content-Type": "application/json" } };
+  const headers = { "Content-Type": "application/json", Prefer: "status=200" };
   let response;
   try {
-    const options = body ? { ...post, body: JSON.stringify(body) } : {};
+    const options = body ? { method: "POST", headers, body: JSON.stringify(body) } : {};
     response = await fetch(`/api/${route}`, { ...options, signal });
   } catch {
     throw new Error("The server does not answer. Is zerosum serve still running?");

@@ -1,22 +1,37 @@
 // Sliders for probabilities: moving one rescales the others, so that they always sum to 1.
 
-import { fill, html } from "./dom.js";
+import { fill, html, message, textInput } from "./dom.js";
 import { percent, toFloat } from "./numbers.js";
+
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 export const evenMix = (count) => Array(count).fill(`1/${count}`);
 export const isMix = (mix) => mix.every((share) => /^\d+(\/[1-9]\d*)?$/.test(share));
 
+/** Those above the moved slider hold still while they can, so a mix can be set from the top down. */
 function rebalanced(mix, moved, hundredths) {
-  let weights = mix.map((share, k) => (k === moved ? 0 : toFloat(share)));
-  if (!weights.some(Boolean)) weights = mix.map((_, k) => Number(k !== moved));
-  const total = weights.reduce((sum, weight) => sum + weight);
-  let [before, given] = [0, 0];
-  return weights.map((weight, k) => {
-    before += weight; // rounding the running total keeps the sum exact
-    const share = Math.round(((100 - hundredths) * before) / total) - given;
-    given += share;
-    return `${k === moved ? hundredths : share}/100`;
-  });
+  const above = mix.slice(0, moved).map(toFloat);
+  const below = mix.slice(moved + 1).map(toFloat);
+  const rest = 100 - hundredths;
+  const kept = below.length ? Math.min(Math.round(100 * sum(above)), rest) : rest;
+  return [...divided(kept, above), hundredths, ...divided(rest - kept, below)].map(
+    (share) => `${share}/100`,
+  );
+}
+
+/** Whole shares of the total, in proportion to the weights. */
+function divided(total, weights) {
+  const given = sum(weights) ? weights : weights.map(() => 1);
+  const upTo = (count) => Math.round((total * sum(given.slice(0, count))) / sum(given));
+  return given.map((_, k) => upTo(k + 1) - upTo(k));
+}
+
+/** `1/3`, `0.25` or `25%` as a fraction. Anything else is left for `isMix` to refuse. */
+function asFraction(text) {
+  const [, whole, places, sign] = text.match(/^(?=\.?\d)(\d*)\.?(\d*)(%?)$/) ?? [];
+  return whole === undefined
+    ? text
+    : `${whole}${places}/1${"0".repeat(places.length + 2 * sign.length)}`;
 }
 
 export function slider(name, share, moved) {
@@ -36,17 +51,44 @@ export function slider(name, share, moved) {
 export function mixSliders(names, start, changed) {
   let mix = start;
   let base = null; // the mix when this slider was first moved, so that rounding does not pile up
+  const error = message();
+
+  function adopt(next) {
+    mix = next;
+    for (const [k, { set }] of sliders.entries()) set(mix[k]);
+    fill(error);
+    changed(mix);
+  }
+
+  function typed(event) {
+    const shares = event.target.value
+      .split(/[\s,;]+/)
+      .filter(Boolean)
+      .map(asFraction);
+    base = null;
+    if (
+      shares.length === names.length &&
+      isMix(shares) &&
+      Math.abs(sum(shares.map(toFloat)) - 1) < 1e-12
+    )
+      adopt(shares);
+    else if (event.type === "change" && shares.length)
+      fill(error, `Type ${names.length} probabilities that sum to 1.`);
+  }
+
   const sliders = names.map((name, moved) =>
     slider(name, mix[moved], (hundredths) => {
       if (base?.moved !== moved) base = { moved, mix };
-      mix = rebalanced(base.mix, moved, hundredths);
-      for (const [k, { set }] of sliders.entries()) set(mix[k]);
-      changed(mix);
+      box.value = "";
+      adopt(rebalanced(base.mix, moved, hundredths));
     }),
   );
+  const placeholder = `such as ${evenMix(names.length).join(" ")}`;
+  const box = textInput("", null, { placeholder, oninput: typed, onchange: typed });
   sliders[0].input.disabled = names.length === 1;
-  return html(
+  const list = html(
     "div.sliders",
     sliders.map(({ element }) => element),
   );
+  return html("div.stack", list, html("label.slider", html("span.hint", "Or type it"), box), error);
 }

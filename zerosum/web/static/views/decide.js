@@ -210,7 +210,7 @@ export function create(state, page) {
   });
   priors.dataset.side = "column";
   const payoffs = card("Payoffs", grid.adders, grid.element, error, html("div.card-foot", costs));
-  payoffs.classList.add("centred");
+  payoffs.classList.add("centred", "no-margins");
   const outlook = card(
     "Your outlook",
     null,

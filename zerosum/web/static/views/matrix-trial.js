@@ -56,7 +56,7 @@ export function createTrial(state, page, name) {
       ];
     }
     const description =
-      "A line for each reply. The thick envelope is what you are sure of, and ◆ is its best point.";
+      "One line for each reply. The thick envelope is what you are sure of; ◆ is its best.";
     const at = found.mix[0];
     const picture = envelopePicture({
       ...found.envelope,

@@ -39,7 +39,7 @@ export function stateOf(table) {
   return { table, player: table.columns.length === 2 && table.rows.length > 2 ? "column" : "row" };
 }
 
-const WORDS = { row: "Row", column: "Column", left: "Row player", top: "Column player" };
+const WORDS = { row: "Row", column: "Column", left: "Row", top: "Column" };
 
 function share(exact) {
   const meter = html("span.meter", { style: { "--share": percent(exact) } });
@@ -100,7 +100,7 @@ function solution(found, name, minimize) {
 
 function verdict(found) {
   const check = ({ algorithm, status, detail }) => [
-    html("dt", titleOf(algorithm)),
+    html("dt", titleOf(algorithm).replace(" howson", "–Howson")),
     html("dd", sentence(`${status}: ${detail}`)),
   ];
   const headline = found.agrees

@@ -36,7 +36,10 @@ export function createExplorer(page) {
         const children = found.values.map((child) =>
           treeNode(child.after, [...path, child.move], child),
         );
-        levels.append(html("p.fork", html("span", chooser)), html("div.level", children));
+        levels.append(
+          html("p.fork", { style: { "--count": children.length + 1 } }, chooser),
+          html("div.level", children),
+        );
       },
     );
   }

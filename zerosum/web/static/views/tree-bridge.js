@@ -6,9 +6,10 @@ import { channel } from "../parts/server.js";
 
 const ROUTES = {
   backward_induction: "Backward induction",
-  normal_form: "The matrix's LP",
+  normal_form: "Linear program of the matrix",
   sequence_form: "Sequence form",
 };
+const LONGEST_NAME = { row: 40, column: 24 };
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 function routes({ values, agrees, notes, matrix }) {
@@ -23,7 +24,7 @@ function routes({ values, agrees, notes, matrix }) {
           : html("span.hint", matrix ? "does not apply" : "not run"),
       ),
     );
-  const verdict = agrees ? "✓ The routes agree, and nashpy confirms them." : "✗ Not confirmed.";
+  const verdict = agrees ? "✓ The routes agree, and so does nashpy." : "✗ Not confirmed.";
   return [
     html("dl.routes", Object.entries(ROUTES).map(route)),
     matrix && html("p.verdict", { class: { good: agrees } }, verdict),
@@ -34,7 +35,7 @@ function routes({ values, agrees, notes, matrix }) {
 export function createBridge(tree, page, lighted) {
   const [values, error] = [html("div.stack"), message()];
   const holder = html("div.scroll.tall", { onkeydown: move });
-  const words = html("p.hint.cell-play", { role: "status" });
+  const words = html("div.hint.cell-play", { role: "status" });
   const failed = (reason) => {
     for (const part of [values, holder, words]) fill(part);
     fill(error, reason.message);
@@ -48,20 +49,25 @@ export function createBridge(tree, page, lighted) {
     fill(words, holder.firstChild && "Choose a cell to light its play in the tree.");
   }
 
-  function light(row, column, value, cell) {
+  function light(matrix, row, column, cell) {
     const again = cell.ariaPressed === "true";
     unlight();
     if (again) return lighted(null);
     cell.ariaPressed = true;
     tracing.send("tree/cell", { tree, row, column }, ({ leaves }) => {
-      const terms = leaves.map(([, odds, payoff]) => [number(odds), " × ", number(payoff)]);
-      const sum = leaves.length > 1 && [terms.map((term, k) => [k > 0 && " + ", term]), " = "];
+      const term = ([, odds, payoff], k) => [
+        k > 0 && " + ",
+        number(odds),
+        " × ",
+        payoff.startsWith("-") ? ["(", number(payoff), ")"] : number(payoff),
+      ];
+      const outcome =
+        leaves.length > 1 ? ["On average it pays ", leaves.map(term), " = "] : "It pays ";
       fill(
         words,
-        leaves.length > 1 ? "On average this play pays " : "This play pays ",
-        sum,
-        number(value),
-        ".",
+        html("div", "MAX plays ", html("b.row-side", matrix.rows[row]), "."),
+        html("div", "MIN plays ", html("b.column-side", matrix.columns[column]), "."),
+        html("div", outcome, number(matrix.cells[row][column]), "."),
       );
       lighted(leaves.map(([leaf]) => leaf));
     });
@@ -83,7 +89,7 @@ export function createBridge(tree, page, lighted) {
         tabindex: row || column ? -1 : 0,
         "aria-pressed": false,
       };
-      const choose = (event) => light(row, column, value, event.currentTarget);
+      const choose = (event) => light(matrix, row, column, event.currentTarget);
       return html(
         "td",
         button(number(value), choose, {
@@ -94,15 +100,31 @@ export function createBridge(tree, page, lighted) {
       );
     };
     const heading = (side, scope) => (name, k) => {
-      const weight = matrix[side][k];
-      const played = weight !== "0" && html("span.played", weight === "1" ? "✓" : number(weight));
-      return html(`th.${side}-side`, { scope, title: name }, html("span.label", name), played);
+      const names = matrix[`${side}s`];
+      const long = names.some((other) => other.length > LONGEST_NAME[side]);
+      return html(
+        `th.${side}-side`,
+        { scope, title: long && name },
+        html("span", long ? `${side[0].toUpperCase()}${k + 1}` : name),
+      );
     };
+    const played = (side) => (weight) =>
+      html(`td.played.${side}-side`, weight !== "0" && number(weight));
     const line = (cells, row) =>
-      html("tr", heading("row", "row")(matrix.rows[row], row), cells.map(cell(row)));
+      html(
+        "tr",
+        heading("row", "row")(matrix.rows[row], row),
+        cells.map(cell(row)),
+        played("row")(matrix.row[row]),
+      );
     const corner = html("td.corner", html("span.column-side", "MIN"), html("span.row-side", "MAX"));
-    const head = html("thead", html("tr", corner, matrix.columns.map(heading("column", "col"))));
-    return html("table.bridge", head, html("tbody", matrix.cells.map(line)));
+    const mix = (scope) => html("th.hint", { scope }, "mix");
+    return html(
+      "table.bridge",
+      html("thead", html("tr", corner, matrix.columns.map(heading("column", "col")), mix("col"))),
+      html("tbody", matrix.cells.map(line)),
+      html("tfoot", html("tr", mix("row"), matrix.column.map(played("column")))),
+    );
   }
 
   function cancel() {

@@ -5,13 +5,13 @@ import { drawnNumber, plain } from "../parts/numbers.js";
 import { label, picture, shortened } from "../parts/pictures.js";
 import { childrenOf, describe, moveOf } from "./tree-editor.js";
 
-const [LEVEL, TOP, SIDE] = [104, 58, 28];
+const [LEVEL, TOP, SIDE] = [100, 46, 28];
 const SHAPES = {
   max: "M0-20 22 16h-44z",
   min: "M0 20 22-16h-44z",
   chance: "M0-18a18 18 0 0 0 0 36 18 18 0 0 0 0-36z",
 };
-export const RELATIONS = { exact: "", lower: "≥", upper: "≤" };
+const RELATIONS = { exact: "", lower: "≥", upper: "≤" };
 
 const boxWidth = (text) => Math.max(36, 9 * Math.min(text.length, 8) + 12);
 
@@ -37,17 +37,22 @@ function edge(nodes, index, places, classes) {
   const { parent, probability } = nodes[index];
   const [from, to] = [places[parent], places[index]];
   const along = (share) => [from.x + (to.x - from.x) * share, from.y + 16 + (LEVEL - 34) * share];
-  const odds = nodes[parent].kind === "chance" ? ` (${shortened(probability ?? "", 7)})` : "";
   const [x, y] = along(0.3);
+  const [wordsX, wordsY] = along(0.7);
+  const chance = nodes[parent].kind === "chance";
+  const name = label(
+    wordsX,
+    wordsY - (chance ? 12 : 0),
+    "middle",
+    shortened(moveOf(nodes, index), 9),
+  );
+  const odds =
+    chance && label(wordsX, wordsY + 4, "middle", shortened(probability ?? "", 7), { odds: true });
   return {
     line: svg("g.edge", { class: classes }, svg("path", { d: `M${along(0)}L${along(1)}` })),
     words: [
-      svg(
-        "g.move",
-        { class: classes },
-        label(...along(0.7), "middle", shortened(moveOf(nodes, index), 9) + odds),
-      ),
-      classes.cut && svg("path.cut", { d: `M${x - 6} ${y - 6}l12 12m0-12-12 12` }),
+      svg("g.move", { class: classes }, name, odds),
+      classes.cut && svg("path.cross", { d: `M${x - 6} ${y - 6}l12 12m0-12-12 12` }),
     ],
   };
 }
@@ -103,6 +108,7 @@ export function drawTree(nodes, look, choose) {
   const classesOf = (index) => ({
     pruned: !look.lit && ancestry(index).some((above) => look.skipped.has(above)),
     cut: !look.lit && look.skipped.has(index),
+    fading: ancestry(index).some((above) => look.fading?.includes(above)),
     lit: lit.has(index),
     unlit: look.lit && !lit.has(index),
     open: open.has(index),
@@ -121,7 +127,6 @@ export function drawTree(nodes, look, choose) {
       "data-key": index,
       class: {
         ...classes,
-        cut: false,
         pruned,
         current: index === look.current,
         selected: index === look.selected,

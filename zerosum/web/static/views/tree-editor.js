@@ -104,7 +104,7 @@ export function createEditor({ nodes }, changed, choose) {
     };
     return field(
       label,
-      textInput(nodes[shown][key] ?? "", edited, { "data-key": key, size: 7, ...attributes }),
+      textInput(nodes[shown][key] ?? "", edited, { "data-key": key, size: 5, ...attributes }),
     );
   }
 
@@ -124,8 +124,7 @@ export function createEditor({ nodes }, changed, choose) {
       index > 0 && typed("Move to it", "move"),
       nodes[parent]?.kind === "chance" && typed("Probability", "probability"),
       kind === "leaf" && typed("Payoff to MAX", "payoff"),
-      ["max", "min"].includes(kind) &&
-        typed("Information set", "infoset", { placeholder: "none", size: 10 }),
+      ["max", "min"].includes(kind) && typed("Information set", "infoset", { placeholder: "none" }),
       kind !== "leaf" &&
         button("+ Move", () => reshape(() => addMove(nodes, index), index), {
           "data-key": "add",

@@ -109,11 +109,14 @@ export function createStepper(state, page, stepped) {
 
   function frame() {
     const last = steps[state.step - 1];
-    const rises = forwards && last?.event === "value" && last.node > 0;
+    const moved = forwards;
+    forwards = false; // a later redrawing of this step does not move again
+    const rises = moved && last?.event === "value" && last.node > 0;
     return {
       ...replay(nodes, steps.slice(0, state.step)),
       current: last?.node,
       rising: rises && last,
+      fading: moved ? last?.skipped : [],
     };
   }
 

@@ -39,7 +39,7 @@ export const SHAPE = {
 export const START = {
   tree: {
     title: "A first tree",
-    nodes: twoMoves({ A: ["5", "7"], B: ["4", "9", "1"], C: ["8", "6"] }),
+    nodes: twoMoves({ A: ["5", "7"], B: ["4", "9"], C: ["8", "6"] }),
   },
   algorithm: "alpha-beta",
   step: 0,
@@ -121,10 +121,10 @@ export function create(state, page) {
     look.lit = null;
     bridge.cancel();
     page.save();
-    search(true);
+    search();
   }
 
-  function search(edited) {
+  function search() {
     stepper.clear();
     draw();
     searching.send("tree", { tree, algorithm: state.algorithm }, (found) => {
@@ -133,7 +133,7 @@ export function create(state, page) {
       editor.showError();
       stepper.load(found);
       setStale(false, stepper.element, bridge.element, working.element);
-      if (edited) bridge.refresh();
+      bridge.refresh();
       working.refresh();
     });
   }
@@ -162,7 +162,7 @@ export function create(state, page) {
     stepper.element,
   );
   editor.show(null);
-  search(true);
+  search();
   return html(
     "div.view",
     opener.element,
