@@ -1,7 +1,6 @@
 """`zerosum serve`: the study page."""
 
 import threading
-from contextlib import suppress
 from importlib.util import find_spec
 
 import click
@@ -34,5 +33,4 @@ def command(port: int, no_browser: bool) -> None:
         if not no_browser:  # opening can block for as long as the browser runs
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
-    with suppress(KeyboardInterrupt):
-        serve(port, ready)
+    serve(port, ready)

@@ -13,10 +13,10 @@ class Choice(Typed):
     prior: Texts | None = None
 
     def decide(self) -> Decision:
-        prior = self.prior and [read_number(share, field="prior") for share in self.prior]
-        check_digits(prior or [])
-        alpha = read_number(self.alpha, field="alpha")
-        return decide(self.table.game(), alpha=alpha, prior=prior, minimize=self.table.minimize)
+        game, alpha = self.table.game(), read_number(self.alpha, field="alpha")
+        prior = [read_number(share, field="prior") for share in self.prior or ()]
+        check_digits(prior)
+        return decide(game, alpha=alpha, prior=prior or None, minimize=self.table.minimize)
 
 
 def compare(choice: Choice, progress: Progress) -> Answer:

@@ -21,7 +21,7 @@ class Lane:
 
     def __init__(self, width: int, seconds: float) -> None:
         self._places = asyncio.Semaphore(width)
-        self._seconds = seconds
+        self.seconds = seconds
 
     async def run(
         self, job: Callable[[Progress], Result], client_leaves: Callable[[], Awaitable[object]]
@@ -37,7 +37,7 @@ class Lane:
         leaving = asyncio.ensure_future(client_leaves())
         try:
             done, _ = await asyncio.wait(
-                (working, leaving), timeout=self._seconds, return_when=asyncio.FIRST_COMPLETED
+                (working, leaving), timeout=self.seconds, return_when=asyncio.FIRST_COMPLETED
             )
         finally:
             unwanted.set()
@@ -45,7 +45,7 @@ class Lane:
             leaving.cancel()
         if working not in done:
             raise GivenUpError(
-                f"this took longer than the page's limit of {self._seconds:g} seconds; "
+                f"this took longer than the page's limit of {self.seconds:g} seconds; "
                 "try a smaller problem, or the zerosum command"
             )
         return working.result()

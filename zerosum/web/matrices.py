@@ -68,6 +68,7 @@ def try_mix(trial: Trial, progress: Progress) -> Answer:
         "guarantee": format_exact(guarantee),
         "value": format_exact(value),
         "cost": format_exact(abs(value - guarantee)),
+        "range": exact((payoffs.min(), payoffs.max())),
         "envelope": None,
     }
     if len(payoffs) == 2:

@@ -64,7 +64,11 @@ def _problem(source: Source) -> Answer:
         return {"view": "matrix", "problem": table_of(game), "notes": game.notes}
     table, prior = split_table(game, minimize=False)
     problem = table_of(MatrixGame(table.payoffs, table.actions, table.states, title=game.title))
-    return {"view": "decide", "problem": problem | {"prior": exact(prior or ())}, "notes": game.notes}
+    return {
+        "view": "decide",
+        "problem": problem | {"prior": exact(prior or ())},
+        "notes": game.notes,
+    }
 
 
 def _read(source: Source) -> Any:

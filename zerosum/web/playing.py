@@ -26,7 +26,7 @@ class Turn(Typed):
 
     game: Literal["tic-tac-toe", "nim", "connect-four"]
     start: Text | None = None
-    moves: Annotated[list[Text], Field(max_length=MOST_HEAPS * LARGEST_HEAP)] = []
+    moves: Annotated[tuple[Text, ...], Field(max_length=MOST_HEAPS * LARGEST_HEAP)] = ()
     ask: Literal["position", "move", "values"] = "position"
     strength: Literal["random", "easy", "medium", "perfect"] = "perfect"
     seed: Annotated[int, Field(ge=0, lt=2**53)] = 0

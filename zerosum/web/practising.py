@@ -1,7 +1,5 @@
 """The Practice view: an exercise, rebuilt from its topic and seed, and the marks for replies."""
 
-from typing import Annotated
-
 from pydantic import Field
 
 from zerosum.progress import Progress
@@ -14,8 +12,8 @@ class Attempt(Typed):
     """Only the fields in `replies` are marked."""
 
     topic: Text
-    seed: Annotated[int, Field(ge=0, lt=10**9)]
-    replies: Annotated[dict[Text, Text], Field(max_length=20)] = {}
+    seed: int = Field(ge=0, lt=10**9)
+    replies: dict[Text, Text] = Field(default_factory=dict, max_length=20)
 
 
 def mark(attempt: Attempt, progress: Progress) -> Answer:

@@ -70,13 +70,7 @@ class Tree(Typed):
                 raise PlacedError("a node's parent must come before it, and have moves", node=place)
             children[node.parent].append(place)
         written = [self._node(place, below) for place, below in enumerate(children)]
-        # Odds multiply along a play, so their denominators count once for each chance node.
-        odds = [Fraction(1)] * len(written)
-        for place, node in enumerate(written):
-            if isinstance(node, Subtree):
-                for k, child in enumerate(node.children):
-                    odds[child] = odds[place] * (node.probabilities[k] if node.probabilities else 1)
-        check_digits([*odds, *(node for node in written if isinstance(node, Fraction))])
+        _check_digits(written)
         return written
 
     def _node(self, place: int, below: list[int]) -> Subtree | Fraction:
@@ -88,6 +82,16 @@ class Tree(Typed):
             return Subtree(node.kind, moves, tuple(below), infoset=node.infoset.strip() or None)
         odds = (read_number(self.nodes[k].probability, node=k, field="probability") for k in below)
         return Subtree("chance", moves, tuple(below), tuple(odds))
+
+
+def _check_digits(written: list[Subtree | Fraction]) -> None:
+    """Chance's odds multiply along a play, so it is their products that must stay short."""
+    odds = [Fraction(1)] * len(written)
+    for place, node in enumerate(written):
+        if isinstance(node, Subtree):
+            for k, child in enumerate(node.children):
+                odds[child] = odds[place] * (node.probabilities[k] if node.probabilities else 1)
+    check_digits([*odds, *(node for node in written if isinstance(node, Fraction))])
 
 
 class Search(Typed):
@@ -174,13 +178,19 @@ def bridge(typed: Tree, progress: Progress) -> Answer:
         return {"matrix": None, "values": {"backward_induction": value}, "notes": [str(reason)]}
     found = confirm(tree, progress=progress)
     matrix, solution = found.matrix, found.matrix_solution
+    row, column = exact(solution.row), exact(solution.column)
+    if found.saddle_point:  # the linear program may mix where backward induction need not
+        row, column = (
+            ["1" if k == chosen else "0" for k in range(count)]
+            for chosen, count in zip(found.saddle_point, matrix.shape, strict=True)
+        )
     return {
         "matrix": {
             "cells": [exact(line) for line in matrix.fractions],
             "rows": matrix.row_names,
             "columns": matrix.column_names,
-            "row": exact(solution.row),
-            "column": exact(solution.column),
+            "row": row,
+            "column": column,
             "saddle_point": found.saddle_point,
         },
         "values": {k: None if v is None else format_exact(v) for k, v in found.values.items()},

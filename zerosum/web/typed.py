@@ -3,8 +3,10 @@
 import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Annotated, Any
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from zerosum.errors import InputError, LimitError
@@ -16,6 +18,7 @@ MOST_STRATEGIES = 30
 MOST_NODES = 200
 MOST_DIGITS = 40
 LONGEST_TEXT = 200
+_TOO_LONG = 10**MOST_DIGITS
 
 Answer = dict[str, Any]
 Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
@@ -50,7 +53,16 @@ class Table(Typed):
         ]
         check_digits([payoff for line in payoffs for payoff in line])
         rows, columns = _named(self.rows, "R"), _named(self.columns, "C")
-        return MatrixGame(payoffs, rows, columns, title=self.title)
+        return MatrixGame(_quickest_form(payoffs), rows, columns, title=self.title)
+
+
+def _quickest_form(payoffs: list[list[Fraction]]) -> object:
+    """The solvers take machine integers several times faster than fractions."""
+    whole = [[cell.numerator for cell in line if cell.denominator == 1] for line in payoffs]
+    if {*map(len, whole), *map(len, payoffs)} == {len(whole[0])}:
+        array = np.array(whole)
+        return array if array.dtype.kind == "i" else payoffs
+    return payoffs
 
 
 def _named(names: list[str] | None, prefix: str) -> list[str] | None:
@@ -58,21 +70,25 @@ def _named(names: list[str] | None, prefix: str) -> list[str] | None:
 
 
 def read_number(text: str, **place: int | str) -> Fraction:
-    digits = text.removeprefix("-")
     try:
-        if not text.strip():
-            raise InputError("a number is needed here")
-        number = Fraction(int(text)) if digits.isascii() and digits.isdigit() else parse_cell(text)
-        if max(abs(number.numerator), number.denominator) >= 10**MOST_DIGITS:
-            raise LimitError(f"this is past the page's limit of {MOST_DIGITS} digits")
+        return _number(text)
     except InputError as error:
         raise PlacedError(error, **place) from None
+
+
+@lru_cache(maxsize=4096)  # an edit changes one cell, and sends them all
+def _number(text: str) -> Fraction:
+    if not text.strip():
+        raise InputError("a number is needed here")
+    number = parse_cell(text)
+    if max(abs(number.numerator), number.denominator) >= _TOO_LONG:
+        raise LimitError(f"this is past the page's limit of {MOST_DIGITS} digits")
     return number
 
 
 def check_digits(numbers: Sequence[Fraction]) -> None:
     """Exact work grows with the numbers' length over their common denominator."""
-    if math.lcm(*{number.denominator for number in numbers}) >= 10**MOST_DIGITS:
+    if math.lcm(*{number.denominator for number in numbers}) >= _TOO_LONG:
         raise LimitError(
             f"the common denominator is past the page's limit of {MOST_DIGITS} digits; "
             "round the numbers, or use the zerosum command"

@@ -73,11 +73,15 @@ function spread(heights, bottom) {
 /** Straight lines over 0 to 1, the envelope of the best of them, and a marker on it. */
 export function envelopePicture({ lines, names, corners, marker, peak, axis, description }) {
   const narrow = innerWidth < 600;
-  const [left, right, top] = [44, narrow ? 260 : 440, 26];
+  const longest = Math.min(narrow ? 11 : 20, Math.max(6, ...names.map((name) => name.length)));
+  const width = narrow ? 356 : 570;
+  const [right, top] = [width - 16 - 8 * longest, 26];
   const bottom = top + Math.max(narrow ? 200 : 240, lines.length * LINE_HEIGHT);
   const ends = lines.flat().map(toFloat);
   const [low, high] = [Math.min(...ends), Math.max(...ends)];
   const margin = Math.max((high - low) * 0.06, Math.abs(high) * 1e-9) || 1;
+  const ticks = roundTicks(low - margin, high + margin);
+  const left = 24 + 7.5 * Math.max(...ticks.map((float) => decimal(float, 11).length));
   const x = (exact) => left + (right - left) * toFloat(exact);
   const height = (float) =>
     bottom - ((bottom - top) * (float - low + margin)) / (high - low + 2 * margin);
@@ -89,7 +93,7 @@ export function envelopePicture({ lines, names, corners, marker, peak, axis, des
   );
   const tick = (float) => [
     svg("path.rule", { d: `M${left} ${height(float)}H${right}` }),
-    label(left - 8, height(float), "end", decimal(float), { faint: true }),
+    label(left - 8, height(float), "end", decimal(float, 11), { faint: true }),
   ];
   const line = ([start, end], k) => {
     const chosen = { chosen: marker.lines.includes(k) };
@@ -101,15 +105,15 @@ export function envelopePicture({ lines, names, corners, marker, peak, axis, des
           ["1", end],
         ]),
       }),
-      label(right + 9, places[k], "start", shortened(names[k], narrow ? 11 : 15), chosen),
+      label(right + 9, places[k], "start", shortened(names[k], longest), chosen),
     ];
   };
   const diamond = ([p, v]) => svg("path.peak", { d: `M${x(p)} ${y(v) - 9}l9 9-9 9-9-9z` });
   return picture(
-    right + (narrow ? 96 : 130),
+    width,
     bottom + 58,
     description,
-    roundTicks(low - margin, high + margin).map(tick),
+    ticks.map(tick),
     svg("path.axis", { d: `M${left} ${top}V${bottom}H${right}V${top}` }),
     ["0", "1/4", "1/2", "3/4", "1"].map((p) => svg("g.faint", drawnNumber(p, x(p), bottom + 20))),
     label((left + right) / 2, bottom + 47, "middle", axis, { faint: true }),
@@ -122,8 +126,8 @@ export function envelopePicture({ lines, names, corners, marker, peak, axis, des
   );
 }
 
-/** A bar for each name, and a dashed line at `level`. */
-export function barPicture({ names, values, chosen, level, description }) {
+/** A bar for each name, on a scale that holds the `range`, and a dashed line at `level`. */
+export function barPicture({ names, values, chosen, level, range, description }) {
   const longest = innerWidth < 600 ? 14 : 20;
   const [left, right, top, pitch] = [
     20 + 8 * Math.min(longest, Math.max(...names.map((name) => name.length))),
@@ -131,7 +135,7 @@ export function barPicture({ names, values, chosen, level, description }) {
     28,
     names.length > 8 ? 21 : 34,
   ];
-  const floats = [0, toFloat(level), ...values.map(toFloat)];
+  const floats = [0, ...range.map(toFloat)];
   const [low, high] = [Math.min(...floats), Math.max(...floats)];
   const x = (float) => left + (right - left) * (high > low ? (float - low) / (high - low) : 0.5);
   const bottom = top + pitch * names.length;

@@ -51,7 +51,7 @@ export function createTrial(state, page, name) {
       const description = "What each reply makes of your mix; ◂ marks the best reply.";
       const bars = { names: replies, values: found.results, chosen: found.best_replies };
       return [
-        barPicture({ ...bars, level: found.value, description }),
+        barPicture({ ...bars, level: found.value, range: found.range, description }),
         html("figcaption", description),
       ];
     }

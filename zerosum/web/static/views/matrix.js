@@ -13,7 +13,7 @@ import {
   titleOf,
 } from "../parts/dom.js";
 import { createGrid, isTable, TABLE_SHAPE } from "../parts/grid.js";
-import { approximation, number, percent, weighted } from "../parts/numbers.js";
+import { approximation, number, percent, score, weighted } from "../parts/numbers.js";
 import { createOpener } from "../parts/opener.js";
 import { channel } from "../parts/server.js";
 import { isMix } from "../parts/sliders.js";
@@ -78,7 +78,7 @@ function solution(found, name, minimize) {
           listed(saddles.slice(0, 6).map(cell), ", "),
           saddles.length > 6 && ` and ${saddles.length - 6} more`,
         ]
-      : ["None: maximin ", number(found.maximin), " is below minimax ", number(found.minimax), "."],
+      : ["None: maximin ", score(found.maximin), " is below minimax ", score(found.minimax), "."],
     Dominated: [
       found.dominated.length ? found.dominated.map(removal) : "None, strictly.",
       !found.mixtures_tried && html("div.hint", "Mixtures are not tried in a game of this size."),

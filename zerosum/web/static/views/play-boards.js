@@ -10,9 +10,9 @@ export function mark(letter) {
   return MARKS[letter] && svg(`svg.mark.mark-${letter}`, frame, svg("path", { d: MARKS[letter] }));
 }
 
-export function signed(exact, digits = 2) {
+export function signed(exact) {
   const float = toFloat(exact);
-  return (float > 0 ? "+" : "") + decimal(Number(float.toFixed(digits)));
+  return (float > 0 ? "+" : "") + decimal(Number(float.toFixed(2)));
 }
 
 function worth(found) {
@@ -20,7 +20,7 @@ function worth(found) {
   const outcome = found.proved
     ? ["loss", "draw", "win"][Math.sign(toFloat(found.value)) + 1]
     : "guess";
-  const value = found.proved ? signed(found.value) : `~${signed(found.value, 1)}`;
+  const value = found.proved ? signed(found.value) : `~${signed(found.value).replace("+", "")}`;
   const tag = html(
     `span.worth.${outcome}`,
     { class: { best: found.best } },

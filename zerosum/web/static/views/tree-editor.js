@@ -93,8 +93,8 @@ export function createEditor({ nodes }, changed, choose) {
 
   function reshape(change, next) {
     change();
-    choose(next);
     changed();
+    choose(next);
   }
 
   function typed(label, key, attributes) {

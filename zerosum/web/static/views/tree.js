@@ -91,9 +91,11 @@ export function create(state, page) {
   }
 
   function choose(node) {
+    const before = look.selected;
     look.selected = node;
     editor.show(node);
     draw();
+    if (node === null) keyed(canvas, before)?.focus();
   }
 
   function walk(event) {
