@@ -85,7 +85,7 @@ def verify(
     time_limit: float = DEFAULT_TIME_LIMIT,
     progress: Progress | None = None,
 ) -> Verification:
-    """Check a solution (ours, by default) against nashpy. Each algorithm gets `time_limit` seconds."""
+    """Check a solution (ours, by default) against nashpy. The time limit is per algorithm."""
     if not isinstance(time_limit, Real) or not time_limit > 0:
         raise InputError(f"the time limit must be more than 0 seconds, not {time_limit!r}")
     payoffs = as_dense(payoffs_of(game))

@@ -21,7 +21,6 @@ _PIVOT_TOLERANCE = 1e-9
 _OPTIMAL, _STUCK, _BATCH_FULL = range(3)
 
 
-
 def cross_over(
     matrix: ScaledMatrix, guess: Strategies, scales: Scales, progress: Progress
 ) -> Strategies | None:

@@ -102,7 +102,8 @@ def _check_replies(solved: Solution[float], lower: float, upper: float, slack: f
     ):
         if shortfall > slack:
             raise InputError(
-                f"{name} did not give a best reply: a strategy seen earlier beats it by {shortfall:.3g}"
+                f"{name} did not give a best reply: "
+                f"a strategy seen earlier beats it by {shortfall:.3g}"
             )
 
 

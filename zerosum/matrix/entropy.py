@@ -9,30 +9,54 @@ from scipy.linalg import lstsq, qr
 
 from zerosum.matrix.certificate import scaled_bounds
 from zerosum.matrix.interior_point import solve_by_interior_point
-from zerosum.matrix.methods import Attempts
+from zerosum.matrix.methods import METHODS, Attempts
 from zerosum.matrix.payoffs import Floats, Indices, as_dense
-from zerosum.matrix.scaling import ScaledMatrix, as_mix, spread
+from zerosum.matrix.scaling import ScaledMatrix, Strategies, as_mix, spread
+from zerosum.matrix.support import bordered, factorise
 from zerosum.progress import Progress
 
 _ZERO = 1e-13
+_ROUGHEST = 1e-12
+_CLEARLY = 1e-9
 _RANK_TOLERANCE = 1e-10
 _NEWTON_STEPS = 50
 
 
 def entropy_attempts(matrix: ScaledMatrix, gap: float, progress: Progress) -> Attempts:
+    gap = min(gap, _ROUGHEST * matrix.span) or gap  # a rough optimum would show the wrong face
     whole = as_dense(matrix.whole()) + 0.0  # adding zero makes -0.0 and 0.0 the same bytes
     (rows, row_kinds), (columns, column_kinds) = _distinct(whole), _distinct(whole.T)
-    block = matrix.block(rows, columns)
-    distinct = ScaledMatrix(block, matrix.span)
-    # The central path ends strictly inside the optimal face, and so shows which face that is.
-    row, column = solve_by_interior_point(block, min(gap, _ZERO), progress)
-    value = scaled_bounds(distinct, row, column).lower
-    progress("maximising entropy")
-    used_rows = np.flatnonzero(row > np.maximum(value - distinct.row_payoffs(column), _ZERO))
-    used_columns = np.flatnonzero(column > np.maximum(distinct.column_payoffs(row) - value, _ZERO))
-    row = _most_even(block - value, row, used_rows, used_columns)
-    column = _most_even(value - block.T, column, used_columns, used_rows)
+    del whole
+    distinct = ScaledMatrix(matrix.block(rows, columns), matrix.span)
+    row, column = _only_optimum(distinct, gap, progress) or _even_optimum(distinct, gap, progress)
     yield "max-entropy", (_share_out(row, row_kinds), _share_out(column, column_kinds))
+
+
+def _only_optimum(matrix: ScaledMatrix, gap: float, progress: Progress) -> Strategies | None:
+    """The fast methods' answer, if it is plainly the only one, as it is for most measured data."""
+    for _, found in METHODS["auto"](matrix, gap, progress):
+        if found is None or (bounds := scaled_bounds(matrix, *found)).gap > gap:
+            continue
+        rows, columns = (np.flatnonzero(mix > _CLEARLY) for mix in found)
+        tight_rows = np.flatnonzero(matrix.row_payoffs(found[1]) > bounds.lower - _CLEARLY)
+        tight_columns = np.flatnonzero(matrix.column_payoffs(found[0]) < bounds.upper + _CLEARLY)
+        strict = np.array_equal(rows, tight_rows) and np.array_equal(columns, tight_columns)
+        square = strict and len(rows) == len(columns)
+        return found if square and factorise(bordered(matrix.block(rows, columns))) else None
+    return None
+
+
+def _even_optimum(matrix: ScaledMatrix, gap: float, progress: Progress) -> Strategies:
+    # The central path ends strictly inside the optimal face, and so shows which face that is.
+    row, column = solve_by_interior_point(matrix.source, min(gap, _ZERO), progress)
+    value = scaled_bounds(matrix, row, column).lower
+    progress("maximising entropy")
+    rows = np.flatnonzero(row > np.maximum(value - matrix.row_payoffs(column), _ZERO))
+    columns = np.flatnonzero(column > np.maximum(matrix.column_payoffs(row) - value, _ZERO))
+    return (
+        _most_even(matrix.source - value, row, rows, columns),
+        _most_even(value - matrix.source.T, column, columns, rows),
+    )
 
 
 def _distinct(lines: Floats) -> tuple[Indices, Indices]:

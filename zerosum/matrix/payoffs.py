@@ -3,7 +3,6 @@
 import functools
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
 from typing import Any, SupportsInt
 
 import numpy as np

@@ -138,7 +138,7 @@ def _centre(low: Any, high: Any) -> Any:
 
 def _scale_exactly(payoffs: Payoffs) -> ScaledMatrix:
     # Fractions are slow and payoffs repeat, so the arithmetic is done once for each value.
-    ratios = [payoff.as_integer_ratio() for payoff in as_fractions(payoffs).flat]
+    ratios = [payoff.as_integer_ratio() for payoff in as_fractions(payoffs).ravel().tolist()]
     values = {ratio: Fraction(*ratio) for ratio in set(ratios)}
     low, high = min(values.values()), max(values.values())
     centre = Fraction(_centre(low, high))

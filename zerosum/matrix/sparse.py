@@ -4,13 +4,13 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import splu
 
-from zerosum.matrix.methods import Attempts
-from zerosum.matrix.screening import finishing_attempts
 from zerosum.matrix.first_order import estimates
+from zerosum.matrix.methods import Attempts
 from zerosum.matrix.operators import operator_for
 from zerosum.matrix.payoffs import row_blocks
 from zerosum.matrix.pure import pure_analysis
 from zerosum.matrix.scaling import ScaledMatrix, Strategies, as_mix
+from zerosum.matrix.screening import finishing_attempts
 from zerosum.progress import Progress
 
 _MOST_STEPS = 1 << 18

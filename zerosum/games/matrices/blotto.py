@@ -39,4 +39,5 @@ def _splits(troops: int, fields: int) -> NDArray[np.int32]:
     """Stars and bars: every choice of places for the dividers between fields."""
     places = troops + fields - 1
     choices = combinations(range(places), fields - 1) if fields > 1 else [()]
-    return np.diff(np.array([(-1, *bars, places) for bars in choices], dtype=np.int32)) - 1
+    dividers = np.array([(-1, *bars, places) for bars in choices], dtype=np.int32)
+    return dividers[:, 1:] - dividers[:, :-1] - 1
