@@ -15,6 +15,9 @@ __version__ = "1.0.0"
 
 if TYPE_CHECKING:
     from zerosum import bridge, search, tree
+    from zerosum.decision.deciding import Decision, decide
+    from zerosum.decision.rollback import Rollback
+    from zerosum.decision.security import SecurityLevels, maximin
     from zerosum.errors import (
         InputError,
         LimitError,
@@ -33,11 +36,16 @@ if TYPE_CHECKING:
     from zerosum.matrix.solution import Solution
     from zerosum.nash import Verification, verify
     from zerosum.solving import solve
+    from zerosum.study.explaining import explain
+    from zerosum.study.plots import plot
+    from zerosum.study.steps import Explanation
     from zerosum.tree.model import GameTree
 
 __all__ = [
     "Certificate",
+    "Decision",
     "Dominance",
+    "Explanation",
     "GameTree",
     "InputError",
     "LimitError",
@@ -47,6 +55,8 @@ __all__ = [
     "OptimalStrategies",
     "OracleSolution",
     "PureAnalysis",
+    "Rollback",
+    "SecurityLevels",
     "Solution",
     "Solutions",
     "UnprovedError",
@@ -54,10 +64,14 @@ __all__ = [
     "ZerosumError",
     "bridge",
     "certify",
+    "decide",
     "dominance",
     "double_oracle",
+    "explain",
     "load",
+    "maximin",
     "optimal_strategies",
+    "plot",
     "pure_analysis",
     "save",
     "search",
@@ -68,6 +82,9 @@ __all__ = [
 ]
 
 _HOMES = {
+    "decision.deciding": ("Decision", "decide"),
+    "decision.rollback": ("Rollback",),
+    "decision.security": ("SecurityLevels", "maximin"),
     "errors": ("InputError", "LimitError", "MissingExtraError", "UnprovedError", "ZerosumError"),
     "loading": ("load", "save"),
     "matrix.certificate": ("Certificate", "certify"),
@@ -80,6 +97,9 @@ _HOMES = {
     "matrix.solution": ("Solution",),
     "nash": ("Verification", "verify"),
     "solving": ("solve",),
+    "study.explaining": ("explain",),
+    "study.plots": ("plot",),
+    "study.steps": ("Explanation",),
     "tree.model": ("GameTree",),
 }
 

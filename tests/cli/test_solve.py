@@ -155,3 +155,21 @@ def test_long_work_shows_progress_and_stops_on_ctrl_c(tmp_path):
         process.send_signal(signal.SIGINT)
         assert process.wait() == 130
     os.close(reader)
+
+
+@pytest.mark.parametrize("arguments", [[GAME], ["kuhn", "--method", "cfr+"], ["minimax-tree"]])
+def test_solve_draws_a_picture(run, tmp_path, arguments):
+    assert run("solve", *arguments, "--plot", tmp_path / "picture.svg").exit_code == 0
+    assert "<svg" in (tmp_path / "picture.svg").read_text("utf-8")
+
+
+def test_a_students_own_answer_is_marked(run):
+    assert run("solve", GAME, "--check-row", "3/7 4/7", "--check-column", "2/7 5/7").exit_code == 0
+    wrong = run("solve", GAME, "--check-row", "1/2 1/2", "--json")
+    assert wrong.exit_code == 1
+    assert json.loads(wrong.stdout)["row"]["exact"] == {"guarantee": "0", "loss": "1/7"}
+
+
+def test_a_float_value_shows_no_more_digits_than_its_bounds_vouch_for(run):
+    assert "Value: 0\n" in run("solve", "rock-paper-scissors-lizard-spock", "--float").stdout
+    assert "Value: 0.142857142857\n" in run("solve", GAME, "--float").stdout

@@ -9,8 +9,10 @@ import zerosum as zs
 from tests.matrix.oracles import assert_exactly_proved, brute_force, matrices
 from zerosum.matrix import solve
 from zerosum.matrix.exact_simplex import solve_exact_simplex
+from zerosum.matrix.exact_support import equalise_square
 from zerosum.numbers import format_exact
 
+TINY = Fraction(1, 10**400)
 NEARLY_TIED = st.builds(
     lambda whole, tiny: whole + Fraction(tiny, 10**30), st.integers(-2, 2), st.integers(-3, 3)
 )
@@ -89,6 +91,7 @@ def test_a_degenerate_interior_guess_is_made_exact_without_pivoting():
     ("matrix", "row", "column"),
     [
         ([[3, -1], [-2, 1]], ["1/2", "1/2"], ["2/7", "5/7"]),
+        ([[3, -1], [-2, 1]], [Fraction(3, 7) + TINY, Fraction(4, 7) - TINY], ["2/7", "5/7"]),
         ([[1, 2], [3, 5]], [2, -1], [3, -2]),
         ([[3, -1], [-2, 1]], ["6/7", "8/7"], ["4/7", "10/7"]),
     ],
@@ -102,3 +105,8 @@ def test_an_exact_candidate_that_is_wrong_is_never_returned(monkeypatch, matrix,
 
 def test_fractions_are_written_at_any_length():
     assert format_exact(Fraction(-(10**5000), 3)) == "-1" + "0" * 5000 + "/3"
+
+
+def test_a_square_support_is_solved_directly():
+    matrix, used = np.array([[3, 9, -1], [0, 0, 0], [-2, 9, 1]], dtype=object), np.array([0, 2])
+    assert equalise_square(matrix, used, used).tolist() == [Fraction(2, 7), 0, Fraction(5, 7)]

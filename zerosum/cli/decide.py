@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from zerosum.cli.options import GameCommand, Source, game_argument, json_flag
-from zerosum.cli.output import json_exact, json_number, note, show_json, with_progress
-from zerosum.cli.working import brief_flag, format_option, show_working
+from zerosum.cli.output import json_exact, json_number, show_json, with_progress
+from zerosum.cli.working import brief_flag, format_option, show_working, write_plot
 from zerosum.errors import InputError
 from zerosum.numbers import format_exact
 
@@ -104,15 +104,10 @@ def _names_a_family(text: str) -> bool:
 
 def _draw(decision: "Decision", path: str) -> None:
     from zerosum.matrix.game import MatrixGame
-    from zerosum.study.plots import save_plot
 
     table = decision.table
     game = MatrixGame(table.payoffs, table.actions, table.states, title=table.title)
-    for line in save_plot(
-        game, path, kind="hurwicz", minimize=table.minimize, alpha=decision.alpha
-    ):
-        note(f"Note: {line}")
-    note(f"Wrote {path}.")
+    write_plot(game, path, kind="hurwicz", minimize=table.minimize, alpha=decision.alpha)
 
 
 def _table_json(decision: "Decision") -> dict[str, Any]:

@@ -3,10 +3,9 @@
 import click
 
 from zerosum.cli.options import GameCommand, Source, game_argument, minimize_flag
-from zerosum.cli.output import note, say
 from zerosum.cli.user_game import load_game
+from zerosum.cli.working import format_option, show_working, write_plot
 from zerosum.study.methods import find_method, method_names
-from zerosum.study.steps import FORMATS
 
 
 @click.command("explain", cls=GameCommand)
@@ -18,7 +17,7 @@ from zerosum.study.steps import FORMATS
     metavar="METHOD",
     help=f"One of {', '.join(method_names())}. The default takes the simplest route.",
 )
-@click.option("--format", "format_", type=click.Choice(FORMATS), default="text")
+@format_option
 @minimize_flag
 @click.option("--position", help="O.XX..XOO, 3,4,5 or 4453; in a tree, the moves from the root.")
 @click.option("--rounds", type=int, help="For fictitious-play: how many to show [20].")
@@ -43,12 +42,6 @@ def command(
         plots.check_plot_path(plot)
     game = load_game(source, tree=method != "auto" and find_method(method).takes == "tree")
     working = explain(game, method=method, minimize=minimize, position=position, rounds=rounds)
-    if format_ == "text":
-        say(str(working))
-    else:  # a document is UTF-8 whatever the terminal's encoding
-        click.echo(working.render(format_).encode(), nl=False)
+    show_working(working, format_)
     if plot is not None:
-        options = plots.options_for(working)
-        for line in plots.save_plot(game, plot, minimize=minimize, position=position, **options):
-            note(f"Note: {line}")
-        note(f"Wrote {plot}.")
+        write_plot(game, plot, minimize=minimize, position=position, **plots.options_for(working))

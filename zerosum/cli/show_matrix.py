@@ -28,10 +28,13 @@ def format_payoff(payoff: Fraction) -> str:
     return text if len(text) <= _LONGEST_FRACTION else f"≈{format_decimal(payoff)}"
 
 
-def format_value(value: Fraction | float) -> str:
-    """`1/7 ≈ 0.142857`, or as much of that as is worth reading."""
+def format_value(solution: Solution[Any]) -> str:
+    """`1/7 ≈ 0.142857`; or for floats, no more digits than the bounds can vouch for."""
+    value = solution.value
     if not isinstance(value, Fraction):
-        return format_decimal(value, 12)
+        roundings = ["0", *(format_decimal(value, digits) for digits in range(1, 13))]
+        within = (text for text in roundings if solution.lower <= float(text) <= solution.upper)
+        return format_decimal(float(next(within, roundings[-1])), 12)
     exact, decimal = format_exact(value), format_decimal(value)
     if len(exact) > 2 * _LONGEST_FRACTION:
         return f"≈ {format_decimal(value, 12)} (--json gives the exact fraction)"
@@ -56,7 +59,7 @@ def show_game(game: MatrixGame, minimize: bool = False) -> None:
 
 
 def show_solution(game: MatrixGame, solution: Solution[Any], minimize: bool = False) -> None:
-    say(f"Value: {format_value(solution.value)}{', as a cost' if minimize else ''}")
+    say(f"Value: {format_value(solution)}{', as a cost' if minimize else ''}")
     _show_mix("Row player", game.row_names, solution.row)
     _show_mix("Column player", game.column_names, solution.column)
     say()
@@ -89,7 +92,7 @@ def _show_mix(player: str, names: Sequence[str], mix: Any) -> None:
             shown = np.argsort(-mix, kind="stable")[:_HEAVIEST_SHOWN]
         rest = f"; the {len(shown)} heaviest (--json gives all)" if len(shown) < len(used) else ""
         say(f"{player} uses {len(used):,} of {len(mix):,} strategies{rest}:")
-    lines = [[f"  {names[place]}", f"{float(mix[place]):.2%}"] for place in shown]
+    lines = [[f"  {names[place]}", f"{float(mix[place]):.2%}"] for place in shown.tolist()]
     if mix.dtype == object:
         fractions = [format_exact(weight) for weight in mix[shown]]
         if max(map(len, fractions)) <= _LONGEST_FRACTION:

@@ -40,6 +40,9 @@ _SADDLE_POINTS_SHOWN = 6
     "For a tree: backward-induction, sequence-form, normal-form, cfr, cfr+ or dcfr.",
 )
 @click.option("--tolerance", type=float, help="The gap allowed, as a share of the payoff range.")
+@click.option("--plot", metavar="FILE", help="Also draw a picture, as .svg, .png or .pdf.")
+@click.option("--check-row", metavar="MIX", help="Mark your own row strategy, such as '1/2 1/2'.")
+@click.option("--check-column", metavar="MIX", help="Mark your own column strategy.")
 @json_flag
 def command(
     source: Source,
@@ -48,31 +51,63 @@ def command(
     minimize: bool,
     method: str,
     tolerance: float | None,
+    plot: str | None,
+    check_row: str | None,
+    check_column: str | None,
     as_json: bool,
 ) -> None:
     """Find the value, both optimal strategies, and the proof."""
-    loaded = source.load()
-    if isinstance(loaded, GameTree) and not every:
+    if plot is not None:
+        from zerosum.study.plots import check_plot_path
+
+        check_plot_path(plot)
+    game = source.load()
+    solution: Any = None
+    optimal = True
+    if check_row is not None or check_column is not None:
+        from zerosum.cli.check_answer import check_and_show
+
+        game = matrix_of(game)
+        optimal = check_and_show(
+            game, row=check_row, column=check_column, minimize=minimize, as_json=as_json
+        )
+    elif isinstance(game, GameTree) and not every:
         from zerosum.cli.solve_tree import solve_and_show
 
         if minimize:
             raise InputError("--minimize is for matrices; a tree holds MAX's payoffs")
-        solve_and_show(loaded, exact=exact, method=method, tolerance=tolerance, as_json=as_json)
-        return
+        solution = solve_and_show(
+            game, exact=exact, method=method, tolerance=tolerance, as_json=as_json
+        )
+    else:
+        game = matrix_of(game)
+        solution = _solve(game, exact, every, minimize, method, tolerance)
+        _show(game, solution, every, minimize, as_json)
+    if plot is not None:
+        from zerosum.cli.working import write_plot
 
-    game = matrix_of(loaded)
+        write_plot(game, plot, solution=solution, minimize=minimize)
+    if not optimal:
+        raise click.exceptions.Exit(1)
+
+
+def _solve(
+    game: MatrixGame,
+    exact: bool | None,
+    every: bool,
+    minimize: bool,
+    method: str,
+    tolerance: float | None,
+) -> Solution[Any]:
     if exact is None:
         exact = method != MAX_ENTROPY and (every or is_exact_by_default(game.shape))
-    solution = with_progress(
-        lambda progress: solve(
-            game,
-            exact=exact,
-            minimize=minimize,
-            method=method,
-            tolerance=tolerance,
-            progress=progress,
-        )
-    )
+    options: dict[str, Any] = {"minimize": minimize, "method": method, "tolerance": tolerance}
+    return with_progress(lambda progress: solve(game, exact=exact, progress=progress, **options))
+
+
+def _show(
+    game: MatrixGame, solution: Solution[Any], every: bool, minimize: bool, as_json: bool
+) -> None:
     extremes = None
     if every:
         extremes = with_progress(lambda _: _extremes(game, solution, minimize, DEFAULT_BUDGET))

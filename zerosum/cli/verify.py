@@ -49,7 +49,7 @@ def command(source: Source, minimize: bool, time_limit: float, as_json: bool) ->
 
 
 def _show(result: Verification, minimize: bool) -> None:
-    say(f"Minimax value: {format_value(result.solution.value)}")
+    say(f"Minimax value: {format_value(result.solution)}")
     say(proof_line(result.solution, minimize))
     say()
     say("Nash to minimax. Is each of nashpy's equilibria optimal, with our value?")

@@ -124,7 +124,8 @@ def _lines(part: Heading | Block) -> Iterator[str]:
     match part:
         case Heading():
             number = f"{part.number}.\\ " if part.number else ""
-            page = "\\clearpage\n" * part.new_page
+            # \filbreak keeps a short section, such as one problem of a sheet, on one page.
+            page = "\\clearpage\n" if part.new_page else "\\filbreak\n" * (part.level == 3)
             yield rf"{page}\{_HEADINGS[part.level - 1]}*{{{number}{_inline(part.text)}}}"
         case Paragraph(tone="answer"):
             box = r"\parbox{\dimexpr\linewidth-13pt}"
