@@ -111,7 +111,8 @@ def test_a_malformed_request_gets_a_message(client, body):
     assert response.json()["error"]
 
 
-def test_searches_hold_up_no_other_work(address, post):
+def test_searches_hold_up_no_other_work_and_end_with_their_connections(address, client, post):
+    post("play", game="connect-four", ask="values", time_limit=0.01)  # compiles the solver
     with ExitStack() as stack:
         searches = [stack.enter_context(begin_long_search(address)) for _ in range(5)]
         assert post("matrix/mix", table=GAME, player="row", mix=["1", "0"])["guarantee"] == "-1"
@@ -119,7 +120,9 @@ def test_searches_hold_up_no_other_work(address, post):
             search.sock.setblocking(False)
             with pytest.raises(BlockingIOError):
                 search.sock.recv(1)
-    assert post("play", game="nim", start="1,2", ask="move")["move"] == "2:1"
+    # Had they not been abandoned, they would fill their lane for longer than this will wait.
+    turn = {"game": "nim", "start": "1,2", "ask": "move"}
+    assert client.post("api/play", json=turn, timeout=25).json()["move"] == "2:1"
 
 
 @pytest.mark.parametrize("reason", ["the client leaves", "time runs out"])
