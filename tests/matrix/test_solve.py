@@ -137,6 +137,7 @@ def test_the_callers_array_is_left_alone(size, method):
         (np.broadcast_to(0.0, (20_000, 20_000)), "past the limit"),
         ("3 -1; -2 1", "zerosum.load"),
         ({"a": 1}, "list of rows"),
+        (zs.load("nim"), "zerosum.search"),
         ([[10**400, 10**401]], "use exact=True"),
     ],
 )
@@ -174,6 +175,16 @@ def test_a_method_that_misses_is_replaced(monkeypatch):
     solution = zs.solve(GAME, method="highs")
     assert solution.method.startswith("exact")
     assert_proved(np.array(GAME), solution)
+
+
+@pytest.mark.parametrize(("error", "accepted"), [(0.5e-12, True), (2e-12, False)])
+def test_the_default_tolerance_is_a_trillionth_of_the_range(monkeypatch, error, accepted):
+    def nearly(matrix, gap, progress):
+        # Against matching pennies, a weight that is off by e loses 2e of a range of 2.
+        yield "nearly", (np.array([0.5 + error, 0.5 - error]), np.array([0.5, 0.5]))
+
+    monkeypatch.setitem(methods.METHODS, "highs", nearly)
+    assert (zs.solve([[1, -1], [-1, 1]], method="highs").method == "nearly") == accepted
 
 
 def test_an_unproved_answer_is_raised_not_returned(monkeypatch):

@@ -59,11 +59,12 @@ def as_payoffs(data: object) -> Payoffs:
             f"{quote(str(data))} is text, not a matrix; "
             "zerosum.load reads a file, a built-in name or a typed matrix"
         )
+    if hasattr(data, "infosets"):
+        raise InputError("this is a tree, not a matrix; zerosum.bridge.to_matrix gives its matrix")
+    if hasattr(data, "moves"):
+        raise InputError("this game is given by its rules, not by a matrix; see zerosum.search")
     if not isinstance(data, Sequence):
-        raise InputError(
-            f"a payoff matrix is a list of rows, not {type(data).__name__}"
-            + "; zerosum.bridge.to_matrix turns a tree into one" * hasattr(data, "total")
-        )
+        raise InputError(f"a payoff matrix is a list of rows, not {type(data).__name__}")
     return _from_rows(data)
 
 

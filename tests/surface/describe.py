@@ -1,0 +1,144 @@
+"""Everything that a program may rely on, one fact a line.
+
+After adding to the public surface, pin it: python -m tests.surface.describe
+"""
+
+import dataclasses
+import inspect
+import json
+from importlib import import_module
+from pathlib import Path
+
+import click
+from click.testing import CliRunner
+from fastapi.openapi.utils import get_openapi
+from fastapi.testclient import TestClient
+
+from zerosum.cli.main import COMMANDS, cli
+from zerosum.games.catalogue import CATALOGUE
+from zerosum.web.app import api, create_app
+
+PINNED = Path(__file__).with_name("pinned.txt")
+MODULES = ("zerosum", "zerosum.tree", "zerosum.bridge", "zerosum.search")
+GAME = "3 -1; -2 1"
+JSON_COMMANDS = [
+    ["solve", GAME, "--all"],
+    ["solve", "minimax-tree"],
+    ["solve", "bluffing", "--method", "cfr+"],
+    ["solve", GAME, "--check-row", "3/7 4/7"],
+    ["verify", GAME],
+    ["bridge", GAME],
+    ["search", "nim", "--position", "1,2", "--compare"],
+    ["decide", GAME, "--prior", "1/2,1/2"],
+    ["decide", "dice-tree"],
+    ["maximin", GAME],
+    ["games"],
+]
+TABLE = {"cells": [["3", "-1"], ["-2", "1"]]}
+TREE = {
+    "nodes": [
+        {"kind": "max", "parent": -1},
+        {"kind": "leaf", "parent": 0, "move": "a", "payoff": "1"},
+    ]
+}
+BODIES = {
+    "open": {"view": "matrix", "text": GAME},
+    "matrix": TABLE,
+    "matrix/mix": {"table": TABLE, "player": "row", "mix": ["1/2", "1/2"]},
+    "matrix/verify": TABLE,
+    "tree": {"tree": TREE, "algorithm": "alpha-beta"},
+    "tree/bridge": TREE,
+    "tree/cell": {"tree": TREE, "row": 0, "column": 0},
+    "play": {"game": "nim", "moves": [], "ask": "position"},
+    "decide": {"table": TABLE},
+    "practice": {"topic": "indifference", "seed": 1},
+    "working": {"table": TABLE, "format": "markdown"},
+}
+# The keys under these are a game's own names.
+NAMED_BY_THE_GAME = {"moves", "max", "min"}
+
+
+def signature(function):
+    parameters = [
+        parameter.replace(annotation=parameter.empty)
+        for parameter in inspect.signature(function).parameters.values()
+        if parameter.name != "self"
+    ]
+    return str(inspect.Signature(parameters))
+
+
+def members(cls):
+    fields = (
+        [field.name for field in dataclasses.fields(cls)] if dataclasses.is_dataclass(cls) else []
+    )
+    ours = [base for base in cls.__mro__ if base.__module__.startswith("zerosum")]
+    for name in sorted({*fields, *(name for base in ours for name in vars(base))}):
+        if not name.startswith("_"):
+            member = inspect.getattr_static(cls, name, None)
+            yield name + (signature(member) if inspect.isfunction(member) else "")
+
+
+def python_names():
+    for module in map(import_module, MODULES):
+        for name in module.__all__:
+            thing, path = getattr(module, name), f"python {module.__name__}.{name}"
+            if inspect.isfunction(thing):
+                yield path + signature(thing)
+            elif inspect.isclass(thing):
+                # Results are made by the library; only what users build has a pinned constructor.
+                built = name in ("MatrixGame", "NormalFormGame", "GameTree", "Position")
+                yield path + (signature(thing) if built else "")
+                yield from (f"{path}.{member}" for member in members(thing))
+            else:
+                yield path + (f" = {thing!r}" if isinstance(thing, str) else "")
+
+
+def flags():
+    for name in COMMANDS:
+        for parameter in cli.get_command(click.Context(cli), name).params:
+            if isinstance(parameter, click.Argument):
+                yield f"command {name} {parameter.human_readable_name}"
+            else:
+                value = "" if parameter.is_flag else " VALUE"
+                options = parameter.opts + parameter.secondary_opts
+                yield from (f"command {name} {option}{value}" for option in options)
+
+
+def keys(value, path=""):
+    if isinstance(value, list):
+        for item in value:
+            yield from keys(item, f"{path}[]")
+    elif isinstance(value, dict):
+        for key, inner in value.items():
+            yield f"{path}.{key}"
+            if key not in NAMED_BY_THE_GAME:
+                yield from keys(inner, f"{path}.{key}")
+
+
+def json_keys():
+    for arguments in JSON_COMMANDS:
+        result = CliRunner().invoke(cli, [*arguments, "--json"], catch_exceptions=False)
+        yield from (f"json {arguments[0]} {key}" for key in keys(json.loads(result.stdout)))
+
+
+def routes():
+    yield from (f"route {method} {route.path}" for route in api.routes for method in route.methods)
+    schema = get_openapi(title="", version="1", routes=api.routes)
+    for name, model in schema["components"]["schemas"].items():
+        if "Validation" not in name:
+            for field in model.get("properties", ()):
+                yield f"request {name}.{field}{' required' * (field in model.get('required', ()))}"
+    with TestClient(create_app(), base_url="http://127.0.0.1") as client:
+        answers = {path: client.get(f"/api/{path}") for path in ("version", "catalogue")}
+        answers |= {path: client.post(f"/api/{path}", json=body) for path, body in BODIES.items()}
+    for path, answer in answers.items():
+        yield from (f"answer /api/{path} {key}" for key in keys(answer.raise_for_status().json()))
+
+
+def describe():
+    games = (f"game {entry.usage}" for entry in CATALOGUE.values())
+    return sorted({*python_names(), *flags(), *json_keys(), *routes(), *games})
+
+
+if __name__ == "__main__":
+    PINNED.write_text("\n".join(describe()) + "\n", "utf-8")
