@@ -7,12 +7,15 @@ from typing import Any, Literal
 
 import numpy as np
 
+from zerosum.matrix.exact import is_quick_to_pivot
 from zerosum.matrix.exact_simplex import Tableau, optimise
 from zerosum.matrix.game import payoffs_of
 from zerosum.matrix.integers import Integers, as_integers
 from zerosum.matrix.solve import solve_matrix
 
 Mixture = dict[int, Fraction]
+_Safe = dict[tuple[str, int], set[int]]
+"""A best reply to some mix of these strategies is not strictly dominated while they all remain."""
 
 
 @dataclass(frozen=True)
@@ -58,8 +61,9 @@ def dominance(
         if wanted
     ]
     rows, columns = (list(range(size)) for size in integers.shape)
-    removals = []
-    while removal := _next_removal(integers, rows, columns, tests):
+    removals: list[Removal] = []
+    safe: _Safe = {}
+    while removal := _next_removal(integers, rows, columns, tests, safe):
         removals.append(removal)
         (rows if removal.player == "row" else columns).remove(removal.strategy)
     return Dominance(tuple(removals), tuple(rows), tuple(columns))
@@ -70,23 +74,36 @@ def _next_removal(
     rows: list[int],
     columns: list[int],
     tests: Sequence[Callable[[Integers], Mixture | None]],
+    safe: _Safe,
 ) -> Removal | None:
-    left = integers[np.ix_(rows, columns)]
-    sides: list[tuple[Literal["row", "column"], Integers, list[int]]] = [
-        ("row", left, rows),
-        ("column", -left.T, columns),
+    left = integers[rows][:, columns]
+    sides: list[tuple[Literal["row", "column"], Integers, list[int], list[int]]] = [
+        ("row", left, rows, columns),
+        ("column", -left.T, columns, rows),
     ]
+    for player, gains, strategies, replies in sides:
+        for reply, place in zip(replies, gains.argmax(axis=0).tolist(), strict=True):
+            safe[player, strategies[place]] = {reply}
     for test in tests:
-        for player, gains, strategies in sides:
+        strict = test in (_strictly_by_pure, _strictly_by_mixture)
+        for player, gains, strategies, replies in sides:
             for place in reversed(range(len(strategies) if len(strategies) > 1 else 0)):
+                key = player, strategies[place]
+                if strict and key in safe and safe[key].issubset(replies):
+                    continue
                 # What each other strategy gains over this one, against each reply.
-                advantages = np.delete(gains, place, axis=0) - gains[place]
+                advantages = np.concatenate((gains[:place], gains[place + 1 :])) - gains[place]
                 if mixture := test(advantages):
                     others = strategies[:place] + strategies[place + 1 :]
-                    margins = sum(weight * advantages[other] for other, weight in mixture.items())
                     by = {others[other]: weight for other, weight in mixture.items()}
-                    return Removal(player, strategies[place], by, bool(np.min(margins) > 0))
+                    return Removal(player, key[1], by, strict or _always_gains(mixture, advantages))
+                if test is _strictly_by_mixture:
+                    safe[key] = set(replies)
     return None
+
+
+def _always_gains(mixture: Mixture, advantages: Integers) -> bool:
+    return bool(np.min(sum(weight * advantages[other] for other, weight in mixture.items())) > 0)
 
 
 def _first(qualifies: Any) -> Mixture | None:
@@ -109,8 +126,13 @@ def _weakly_by_pure(advantages: Integers) -> Mixture | None:
 def _strictly_by_mixture(advantages: Integers) -> Mixture | None:
     if advantages.max(axis=0).min() <= 0:  # it is a best reply to a pure strategy
         return None
-    solution = solve_matrix(advantages, exact=True)
-    return _mixture(solution.row) if solution.value > 0 else None
+    if not is_quick_to_pivot(advantages):
+        solution = solve_matrix(advantages, exact=True)
+        return _mixture(solution.row) if solution.value > 0 else None
+    shift = 1 - advantages.min()
+    tableau = Tableau(advantages + shift)
+    optimise(tableau)  # the shifted game's value is one over the objective
+    return _mixture(tableau.strategies()[0]) if tableau.objective * shift < 1 else None
 
 
 def _weakly_by_mixture(advantages: Integers) -> Mixture | None:
