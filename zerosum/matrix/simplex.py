@@ -11,6 +11,7 @@ from zerosum.matrix.payoffs import Floats
 _COST_TOLERANCE = 1e-14
 _PIVOT_TOLERANCE = 1e-10
 _RATIO_SLACK = 1e-15
+_PIVOTS_BEFORE_REFINING = 100
 
 
 def simplex(stack: Floats, row_mixes: Floats, column_mixes: Floats) -> None:
@@ -53,7 +54,9 @@ def simplex(stack: Floats, row_mixes: Floats, column_mixes: Floats) -> None:
             column_mixes[game, j] = 0.0
         tableau[rows, columns] = 0.0
 
-        for _ in range(50 + 10 * (rows + columns)):
+        pivots = 0
+        while pivots < 50 + 10 * (rows + columns):
+            pivots += 1
             # Harris's ratio test: of the rows that all but tie, take the largest pivot.
             step = np.inf
             for i in range(rows):
@@ -63,8 +66,9 @@ def simplex(stack: Floats, row_mixes: Floats, column_mixes: Floats) -> None:
             leaving, pivot = -1, _PIVOT_TOLERANCE
             for i in range(rows):
                 entry = tableau[i, entering]
-                if (entry > pivot) & (tableau[i, columns] <= step * entry):
-                    leaving, pivot = i, entry
+                entry *= tableau[i, columns] <= step * entry
+                leaving += (i - leaving) * (entry > pivot)  # a branch would be mispredicted
+                pivot = max(pivot, entry)
             if leaving < 0:
                 break
 
@@ -90,11 +94,27 @@ def simplex(stack: Floats, row_mixes: Floats, column_mixes: Floats) -> None:
             entering, steepest = -1, 0.0
             for j in range(columns):
                 cost = tableau[rows, j]
-                slope = cost * cost / lengths[j]
-                if (cost < -_COST_TOLERANCE) & (slope > steepest):
-                    entering, steepest = j, slope
+                slope = (cost < -_COST_TOLERANCE) * cost * cost / lengths[j]
+                entering += (j - entering) * (slope > steepest)
+                steepest = max(steepest, slope)
             if entering < 0:
                 break
+
+        if pivots > _PIVOTS_BEFORE_REFINING:
+            # One step of iterative refinement. Where the columns in use cross the rows in use,
+            # the tableau holds the inverse of their part of B.
+            used_columns = np.flatnonzero(basic < columns)
+            used_rows = np.flatnonzero(nonbasic >= columns)
+            slacks, surpluses = np.ones(columns), -np.ones(rows)
+            for j in used_rows:
+                for i in used_columns:
+                    entry = (stack[game, nonbasic[j] - columns, basic[i]] - low) * factor + 1.0
+                    slacks[j] -= entry * tableau[i, columns]
+                    surpluses[i] += entry * tableau[rows, j]
+            for i in used_columns:
+                for j in used_rows:
+                    tableau[i, columns] += tableau[i, j] * slacks[j]
+                    tableau[rows, j] -= tableau[i, j] * surpluses[i]
 
         row_total = column_total = 0.0
         for i in range(rows):

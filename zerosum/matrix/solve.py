@@ -55,7 +55,7 @@ def solve_matrix(
     try:
         if exact:
             solution = _solve_exactly(payoffs, method, start, progress or silent)
-        elif method == "auto":
+        elif method == "auto" and not (plain and payoffs is game):
             solution = _solve_small(payoffs, tolerance)
         if solution is None:
             solution = _solve_in_floats(payoffs, method, tolerance, start, progress or silent)
