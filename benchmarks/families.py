@@ -11,12 +11,12 @@ from benchmarks.peers import fastest_peer, time_ours
 
 # nashpy solves the same program twice with HiGHS, so it is never the fastest.
 _PEERS = ("HiGHS interior point", "QuantEcon", "HiGHS simplex")
-_LIMITS = {50: 1, 200: 2, 1000: 10, 2000: 4}
+_LIMITS = {50: 1, 300: 2, 1000: 10, 2000: 4}
 
 
 def run(quick: bool) -> Iterator[Row]:
     budget = 0.05 if quick else 0.25
-    for size in (50, 200) if quick else _LIMITS:
+    for size in (50, 300) if quick else _LIMITS:
         speeds = []
         for family in FAMILIES:
             matrix = make(family, size)

@@ -13,6 +13,9 @@ EXACT_CELLS = 40_000
 
 # Digits become 0 and exponents e, so that a substring search finds an unusual number.
 _SHAPES = bytes.maketrans(b"123456789E", b"000000000e")
+# Before 2.3, loadtxt reads NaN or a huge number as a wrong integer, where it should fail.
+_CASTS_TO_INTEGERS = np.lib.NumpyVersion(np.__version__) < "2.3.0"
+_NO_INT64 = re.compile(rb"[nN]|\d{19}")
 _ROUNDED = (
     f"In a table of more than {EXACT_CELLS:,} cells, "
     "a decimal of more than 15 digits is read as the nearest float."
@@ -37,6 +40,8 @@ def read_bulk(
             if b"0" * (MAX_DIGITS + 1) in shapes or (exponents and b"e000" in shapes):
                 return None
             long = long or b"0" * 16 in shapes
+        elif _CASTS_TO_INTEGERS and _NO_INT64.search(block):
+            return None
     if decimals and doubtful and not re.search(rb"\.(?!\d{3}\b)", lines[0]):
         return None
     array = _parse(lines, mark, np.float64 if decimals else np.int64)

@@ -12,7 +12,7 @@ from zerosum.matrix.payoffs import Floats, Indices
 from zerosum.matrix.scaling import ScaledMatrix, Strategies, spread
 from zerosum.progress import Progress
 
-_FEWEST_ADDED = 8
+_FEWEST_ADDED = 16
 
 
 def generate(
