@@ -1,17 +1,25 @@
 """Pictures, read back from the axes that they were drawn on."""
 
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
 import zerosum as zs
-from zerosum.study.plots import check_plot_path, plot, plot_svg, save_plot
+from zerosum.study.plots import check_plot_path, plot, save_plot
 from zerosum.tree import max_node
 
 Figure = pytest.importorskip("matplotlib.figure").Figure
+
+
+def plot_svg(game, **options):
+    with tempfile.TemporaryDirectory() as folder:
+        save_plot(game, Path(folder, "picture.svg"), **options)
+        return Path(folder, "picture.svg").read_text("utf-8")
 
 
 def drawn(game, **options):

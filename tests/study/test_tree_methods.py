@@ -60,7 +60,8 @@ def test_what_alpha_beta_prunes_cannot_matter(tree, payoff):
     searched = facts(worked, "search")
     unseen = dict.fromkeys(set(range(len(tree.nodes))) - searched.results.keys(), payoff)
     assert worked.value == value(tree) == value(tree, payoffs=unseen)
-    assert words(worked).count("Prune move") == len(searched.prunes)
+    prunes = sum(isinstance(event, zs.search.Prune) for _, event in searched.events)
+    assert words(worked).count("Prune move") == prunes
     root = tree.nodes[0]
     assert bool(worked.best) == (root.kind != "chance")
     assert all(value(tree, root.children[root.moves.index(m)]) == value(tree) for m in worked.best)

@@ -58,6 +58,8 @@ class Body:
             return "; if its row holds names, add --header"
         if column == 0 and not self.row_names and worded:
             return "; if its column holds names, add --index"
+        if worded and not has_number([line[column] for line in self.sheet.rows if line[column:]]):
+            return "; its column has no payoffs, so remove it, or put it first if it holds names"
         return ""
 
 

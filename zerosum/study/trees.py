@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from zerosum.search import BackUp, Prune, search
+from zerosum.search import BackUp, search
 from zerosum.search.trace import Step as Event
 from zerosum.study.blocks import Block, Outline, Paragraph
 from zerosum.study.board import Mix
@@ -39,10 +39,6 @@ class Trace:
     def results(self) -> dict[int, BackUp]:
         """What each node that was visited handed up, in the order in which they did."""
         return {node: event for node, event in self.events if isinstance(event, BackUp)}
-
-    @property
-    def prunes(self) -> list[tuple[int, Prune]]:
-        return [(node, event) for node, event in self.events if isinstance(event, Prune)]
 
 
 def trace(tree: GameTree, algorithm: str) -> Trace:

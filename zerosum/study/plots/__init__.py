@@ -92,11 +92,6 @@ def save_plot(game: Any, path: str | os.PathLike[str], **options: Any) -> tuple[
     return notes
 
 
-def plot_svg(game: Any, **options: Any) -> str:
-    """The same picture as SVG text. Any thread may call this."""
-    return _picture(game, "svg", options)[0].decode()
-
-
 def options_for(explanation: Explanation) -> dict[str, Any]:
     """The options for the picture that goes with this working."""
     facts = {step.kind: step.facts for step in explanation.steps}
