@@ -106,15 +106,15 @@ def simplex(stack: Floats, row_mixes: Floats, column_mixes: Floats) -> None:
             used_columns = np.flatnonzero(basic < columns)
             used_rows = np.flatnonzero(nonbasic >= columns)
             slacks, surpluses = np.ones(columns), -np.ones(rows)
-            for j in used_rows:
-                for i in used_columns:
-                    entry = (stack[game, nonbasic[j] - columns, basic[i]] - low) * factor + 1.0
-                    slacks[j] -= entry * tableau[i, columns]
-                    surpluses[i] += entry * tableau[rows, j]
-            for i in used_columns:
-                for j in used_rows:
-                    tableau[i, columns] += tableau[i, j] * slacks[j]
-                    tableau[rows, j] -= tableau[i, j] * surpluses[i]
+            for q in used_rows:
+                for p in used_columns:
+                    entry = (stack[game, nonbasic[q] - columns, basic[p]] - low) * factor + 1.0
+                    slacks[q] -= entry * tableau[p, columns]
+                    surpluses[p] += entry * tableau[rows, q]
+            for p in used_columns:
+                for q in used_rows:
+                    tableau[p, columns] += tableau[p, q] * slacks[q]
+                    tableau[rows, q] -= tableau[p, q] * surpluses[p]
 
         row_total = column_total = 0.0
         for i in range(rows):
