@@ -1,6 +1,7 @@
 """Build the wheel, install it outside the checkout, and run every command there.
 
-Usage: python scripts/check_wheel.py [REQUIREMENT], where a git URL may stand in for the wheel.
+Usage: python scripts/check_wheel.py [URL]
+A URL such as git+file://localhost/path/to/clone is installed in place of the wheel.
 """
 
 import json
