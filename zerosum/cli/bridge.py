@@ -77,7 +77,8 @@ def _show_json(result: "Confirmation", worth: "InformationValue | None") -> None
 
 
 def _show_text(result: "Confirmation", worth: "InformationValue | None") -> None:
-    from zerosum.cli.tree_display import one_line, show_corner, show_outline
+    from zerosum.cli.tree_display import show_corner, show_outline
+    from zerosum.formats.markup import one_line
     from zerosum.numbers import format_exact
     from zerosum.tree.induction import backward_induction
 

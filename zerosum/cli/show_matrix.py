@@ -28,8 +28,8 @@ def format_payoff(payoff: Fraction) -> str:
     return text if len(text) <= _LONGEST_FRACTION else f"≈{format_decimal(payoff)}"
 
 
-def format_value(solution: Solution[Any]) -> str:
-    """`1/7 ≈ 0.142857`; or for floats, no more digits than the bounds can vouch for."""
+def format_value(solution: Any) -> str:
+    """A matrix's or a tree's: `1/7 ≈ 0.142857`, or no more digits than float bounds vouch for."""
     value = solution.value
     if not isinstance(value, Fraction):
         roundings = ["0", *(format_decimal(value, digits) for digits in range(1, 13))]

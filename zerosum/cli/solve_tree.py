@@ -8,8 +8,10 @@ from typing import Any
 from zerosum.bridge.solution import TreeSolution
 from zerosum.bridge.solving import solve_tree
 from zerosum.cli.output import json_number, note, say, show_json, show_table, with_progress
-from zerosum.cli.tree_display import one_line, player_name
+from zerosum.cli.show_matrix import format_value
+from zerosum.cli.tree_display import player_name
 from zerosum.errors import UnprovedError
+from zerosum.formats.markup import one_line
 from zerosum.numbers import format_decimal, format_exact, format_number
 from zerosum.tree.cfr import VARIANTS
 from zerosum.tree.induction import backward_induction
@@ -68,17 +70,12 @@ def _as_json(solution: TreeSolution[Any]) -> dict[str, Any]:
     return result
 
 
-def with_decimal(value: Fraction | float) -> str:
-    rounded = isinstance(value, Fraction) and value.denominator > 1
-    return format_number(value) + (f" ≈ {format_decimal(value)}" if rounded else "")
-
-
 def _show_text(tree: GameTree, solution: TreeSolution[Any], proved: bool) -> None:
     if tree.title:
         say(one_line(tree.title))
     heading = "Value" if proved else "Estimate, short of the tolerance"
     other = f"; MIN gets {format_number(tree.total - solution.value)}" if tree.total else ""
-    say(f"{heading}: {with_decimal(solution.value)} to {player_name(tree, 'max')}{other}")
+    say(f"{heading}: {format_value(solution)} to {player_name(tree, 'max')}{other}")
     if solution.method == "backward-induction":
         _show_best_play(tree)
     for player, behaviour in solution.strategies.items():

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from zerosum.cli.output import say, show_table
+from zerosum.formats.markup import one_line
 from zerosum.matrix.game import MatrixGame
 from zerosum.numbers import format_exact
 from zerosum.tree.model import GameTree
@@ -12,10 +13,6 @@ _MOST_NODES = 60
 _MOST_ROWS = 16
 _MOST_COLUMNS = 12
 _WIDEST_HEADER = 60
-
-
-def one_line(name: str) -> str:
-    return " ".join(name.split())
 
 
 def player_name(tree: GameTree, player: str) -> str:
