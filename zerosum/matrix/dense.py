@@ -1,12 +1,10 @@
 """The tuned route for a large dense game: the cheapest promising method first."""
 
 import math
-from collections.abc import Iterator
 
-from zerosum.matrix.certificate import scaled_bounds
 from zerosum.matrix.generation import generate, sample
 from zerosum.matrix.interior_point import solve_by_interior_point
-from zerosum.matrix.methods import Attempts
+from zerosum.matrix.methods import Attempts, best_attempt
 from zerosum.matrix.payoffs import Floats
 from zerosum.matrix.scaling import ScaledMatrix, Strategies
 from zerosum.matrix.screening import screened_attempts
@@ -40,24 +38,21 @@ def dense_attempts(matrix: ScaledMatrix, gap: float, progress: Progress) -> Atte
 
 def _solve_block(block: Floats, gap: float, progress: Progress) -> Strategies:
     """A subgame's optimum, or failing that the best of the attempts at it."""
-    vertex = None
-    if min(block.shape) ** 2 <= SMALL_CELLS:
+    matrix = ScaledMatrix(block, span=1.0)
+    if min(block.shape) ** 2 > SMALL_CELLS:
+        attempts = screened_attempts(matrix, gap, progress)
+    else:
         vertex, close_enough = solve_by_simplex(block, gap / 2)  # the range is 2 at the most
         if close_enough:
             return vertex
-    matrix = ScaledMatrix(block, span=1.0)
+        attempts = _mending_attempts(matrix, vertex, gap, progress)
+    best, _ = best_attempt(matrix, attempts, gap)
+    return best.row, best.column
 
-    def attempts() -> Iterator[Strategies | None]:
-        if vertex:
-            yield vertex
-            yield polish(matrix, vertex)
-            yield solve_by_interior_point(block, gap, progress)
-        else:
-            yield from (found for _, found in screened_attempts(matrix, gap, progress))
 
-    scored = []
-    for found in filter(None, attempts()):
-        scored.append((scaled_bounds(matrix, *found).gap, found))
-        if scored[-1][0] <= gap:
-            break
-    return min(scored, key=lambda entry: entry[0])[1]
+def _mending_attempts(
+    matrix: ScaledMatrix, vertex: Strategies, gap: float, progress: Progress
+) -> Attempts:
+    yield "simplex", vertex
+    yield "simplex", polish(matrix, vertex)
+    yield "interior-point", solve_by_interior_point(matrix.source, gap, progress)

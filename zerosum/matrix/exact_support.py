@@ -10,16 +10,17 @@ from zerosum.matrix.payoffs import Floats, Fractions, Indices
 from zerosum.matrix.scaling import spread
 
 
-def _system(block: Integers) -> fmpz_mat:
-    """The equations `A y - v = 0` and `sum(y) = 1`, in the unknowns (v, y)."""
-    return fmpz_mat([[0] + [1] * block.shape[1]] + [[-1, *line] for line in block.tolist()])
+def _equations(integers: Integers, rows: Indices, columns: Indices) -> list[list[int]]:
+    """`A y - v = 0` on these rows and columns, in the unknowns (v, y)."""
+    return [[-1, *line] for line in integers[np.ix_(rows, columns)].tolist()]
 
 
 def equalise_square(integers: Integers, rows: Indices, columns: Indices) -> Fractions | None:
     """The one mix of these columns that pays these rows equally, if there is just one."""
     target = fmpz_mat([[1]] + [[0]] * len(rows))
+    total = [0] + [1] * len(columns)
     try:
-        solved = _system(integers[np.ix_(rows, columns)]).solve(target)
+        solved = fmpz_mat([total, *_equations(integers, rows, columns)]).solve(target)
     except ZeroDivisionError:
         return None
     weights = [Fraction(int(weight.p), int(weight.q)) for weight in solved.entries()[1:]]
@@ -30,9 +31,7 @@ def equalise_degenerate(
     integers: Integers, rows: Indices, columns: Indices, guess: Floats
 ) -> Fractions | None:
     """A mix of these columns that pays these rows equally, near the guess where it is free."""
-    kernel, freedom = fmpz_mat(
-        [[-1, *line] for line in integers[np.ix_(rows, columns)].tolist()]
-    ).nullspace()
+    kernel, freedom = fmpz_mat(_equations(integers, rows, columns)).nullspace()
     if freedom == 0:
         return None
     basis = np.array(

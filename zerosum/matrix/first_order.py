@@ -11,6 +11,7 @@ import numpy as np
 from zerosum.compiled import vector_kernel
 from zerosum.matrix.operators import Operator
 from zerosum.matrix.payoffs import Floats
+from zerosum.matrix.scaling import Strategies, as_mix
 
 _POWER_STEPS = 10
 _STEP_SAFETY = 0.93
@@ -25,6 +26,10 @@ class Estimate(NamedTuple):
     column: Floats
     earned: Floats
     conceded: Floats
+
+    @property
+    def strategies(self) -> Strategies:
+        return as_mix(self.row), as_mix(self.column)
 
     @property
     def gap(self) -> float:

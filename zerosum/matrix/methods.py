@@ -1,14 +1,18 @@
 """The methods for floats by name, and the order in which `auto` tries them.
 
-To add a method, write its file and list it in `METHODS`. Each yields candidates and proves none.
+To add a method, write its file and list it in `METHODS`. Each yields candidates and proves none:
+`best_attempt` does that.
 Modules are imported as they are needed, since SciPy and numba are slow to load.
 """
 
 from collections.abc import Callable, Iterator
 
+from zerosum.errors import UnprovedError
+from zerosum.matrix.certificate import scaled_bounds
 from zerosum.matrix.payoffs import as_dense, is_sparse
 from zerosum.matrix.scaling import ScaledMatrix, Strategies
 from zerosum.matrix.small import solve_by_simplex, suits_simplex
+from zerosum.matrix.solution import Solution
 from zerosum.progress import Progress
 
 Attempts = Iterator[tuple[str, Strategies | None]]
@@ -17,6 +21,25 @@ Method = Callable[[ScaledMatrix, float, Progress], Attempts]
 
 _LARGEST_POLISH = 5_000
 _LARGEST_COPY = 10_000_000
+
+
+def best_attempt(
+    matrix: ScaledMatrix, attempts: Attempts, gap: float
+) -> tuple[Solution[float], bool]:
+    """The first candidate within the gap, or else the best one; at unit scale."""
+    best = None
+    for name, strategies in attempts:
+        if strategies is None:
+            continue
+        bounds = scaled_bounds(matrix, *strategies)
+        if best is None or bounds.gap < best.gap:
+            middle = (bounds.lower + bounds.upper) / 2
+            best = Solution(middle, *strategies, bounds.lower, bounds.upper, name)
+        if bounds.gap <= gap:
+            break
+    if best is None:
+        raise UnprovedError("no method found a pair of strategies")
+    return best, best.gap <= gap
 
 
 def _polished(name: str, matrix: ScaledMatrix, vertex: Strategies | None) -> Attempts:

@@ -107,10 +107,10 @@ class ScaledMatrix:
         if source.dtype == np.float64 and not self.shift and abs(self.exponent) <= _SAFE_EXPONENT:
             return np.einsum("ij,j->i", source, mix) * 2.0**-self.exponent
         if source.flags.f_contiguous:  # read it in the order in which it is stored
-            parts = row_blocks(source.T)
-            return np.sum(
-                [np.einsum("ji,j->i", self.convert(source.T[at]), mix[at]) for at in parts], axis=0
-            )
+            total = np.zeros(len(source))
+            for at in row_blocks(source.T):
+                total += np.einsum("ji,j->i", self.convert(source.T[at]), mix[at])
+            return total
         return np.concatenate(
             [np.einsum("ij,j->i", self.convert(source[at]), mix) for at in row_blocks(source)]
         )

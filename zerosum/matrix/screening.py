@@ -13,7 +13,7 @@ from zerosum.matrix.methods import Attempts
 from zerosum.matrix.operators import operator_for
 from zerosum.matrix.payoffs import Floats
 from zerosum.matrix.ranking import Scales, rank
-from zerosum.matrix.scaling import ScaledMatrix, Strategies, as_mix
+from zerosum.matrix.scaling import ScaledMatrix, Strategies
 from zerosum.progress import Progress
 
 _CROSSOVERS = 3
@@ -34,7 +34,7 @@ def _screen(matrix: ScaledMatrix, gap: float, progress: Progress) -> tuple[Strat
             progress(f"screening: step {step} of {steps}, gap {estimate.gap:.1e}")
             if estimate.gap <= gap / 2:
                 break
-    return (as_mix(estimate.row), as_mix(estimate.column)), operator.scales
+    return estimate.strategies, operator.scales
 
 
 def finishing_attempts(

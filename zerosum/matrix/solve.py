@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from zerosum.errors import InputError, UnprovedError
-from zerosum.matrix.certificate import exact_bounds, is_exact_mix, read_mix, scaled_bounds
+from zerosum.matrix.certificate import exact_bounds, is_exact_mix, read_mix
 from zerosum.matrix.exact import exact_attempts, is_quick_to_pivot
 from zerosum.matrix.game import payoffs_and_names
 from zerosum.matrix.integers import as_integers
-from zerosum.matrix.methods import METHODS, Attempts
+from zerosum.matrix.methods import METHODS, Attempts, best_attempt
 from zerosum.matrix.payoffs import Payoffs, fits_floats
 from zerosum.matrix.scaling import ScaledMatrix, Strategies, scale
 from zerosum.matrix.small import solve_stack, suits_simplex
@@ -134,25 +134,6 @@ def _attempts(
         yield from METHODS["auto"](matrix, gap, progress)
 
 
-def _best_attempt(
-    matrix: ScaledMatrix, attempts: Attempts, gap: float
-) -> tuple[Solution[float], bool]:
-    """The first candidate within the gap, or else the best one; at unit scale."""
-    best = None
-    for name, strategies in attempts:
-        if strategies is None:
-            continue
-        bounds = scaled_bounds(matrix, *strategies)
-        if best is None or bounds.gap < best.gap:
-            middle = (bounds.lower + bounds.upper) / 2
-            best = Solution(middle, *strategies, bounds.lower, bounds.upper, name)
-        if bounds.gap <= gap:
-            break
-    if best is None:
-        raise UnprovedError("no method found a pair of strategies")
-    return best, best.gap <= gap
-
-
 def _solve_in_floats(
     payoffs: Payoffs,
     method: str,
@@ -162,13 +143,13 @@ def _solve_in_floats(
 ) -> Solution[float]:
     matrix = scale(payoffs)
     gap = matrix.allowed_gap(tolerance)
-    best, proved = _best_attempt(matrix, _attempts(matrix, method, gap, start, progress), gap)
+    best, proved = best_attempt(matrix, _attempts(matrix, method, gap, start, progress), gap)
     if not proved and method != MAX_ENTROPY and math.prod(matrix.shape) <= _LARGEST_EXACT_FALLBACK:
         integers, _ = as_integers(matrix.whole())
         guess = matrix, (best.row, best.column)
         name, mixes = _first_exact(integers, lambda: guess, progress)[:2]
         rounded = mixes[0].astype(np.float64), mixes[1].astype(np.float64)
-        best, proved = _best_attempt(matrix, iter([(name, rounded)]), gap)
+        best, proved = best_attempt(matrix, iter([(name, rounded)]), gap)
     value, lower, upper = map(matrix.restore, (best.value, best.lower, best.upper))
     solution = replace(best, value=value, lower=lower, upper=upper)
     if not proved:
@@ -198,7 +179,7 @@ def _solve_exactly(
     def guess() -> tuple[ScaledMatrix, Strategies]:
         matrix = scale(payoffs)
         gap = matrix.allowed_gap(DEFAULT_TOLERANCE)
-        found, _ = _best_attempt(matrix, _attempts(matrix, method, gap, start, progress), gap)
+        found, _ = best_attempt(matrix, _attempts(matrix, method, gap, start, progress), gap)
         return matrix, (found.row, found.column)
 
     direct = method == "auto" and is_quick_to_pivot(integers)

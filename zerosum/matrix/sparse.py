@@ -33,12 +33,13 @@ def sparse_attempts(
         if step % 8:
             continue
         progress(f"first-order steps: {step:,}, gap {estimate.gap:.1e}")
-        guess = as_mix(estimate.row), as_mix(estimate.column)
         if estimate.gap <= gap or step == last:
-            yield "first-order", guess
-        support = np.count_nonzero(estimate.row) * np.count_nonzero(estimate.column)
-        if step == _FIRST_FINISH and support <= _DENSE_SUPPORT_CELLS:
-            yield from finishing_attempts(matrix, guess, operator.scales, gap, progress)
+            yield "first-order", estimate.strategies
+        if step == _FIRST_FINISH:
+            support = np.count_nonzero(estimate.row) * np.count_nonzero(estimate.column)
+            if support <= _DENSE_SUPPORT_CELLS:
+                guess = estimate.strategies
+                yield from finishing_attempts(matrix, guess, operator.scales, gap, progress)
 
 
 def _safest_pure(matrix: ScaledMatrix) -> Strategies:
